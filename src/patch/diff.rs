@@ -1,0 +1,75 @@
+//! Line differences, and their printing as a unified diff.
+
+use std::fmt::Write;
+use std::hash::Hash;
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+/// Lines `old` of one text stand where the other has lines `new`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Hunk {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+pub fn hunks<T: Hash + Eq + Copy + Default>(old: &[T], new: &[T]) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_no_heuristic(&input);
+    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+    diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
+}
+
+pub fn lines(text: &str) -> Vec<&str> {
+    text.lines().collect()
+}
+
+/// The hunks of a unified diff. `heading` names the declaration that holds a line of the old text.
+pub fn unified(
+    old: &[&str],
+    new: &[&str],
+    hunks: &[Hunk],
+    context: usize,
+    heading: impl Fn(usize) -> String,
+) -> String {
+    let mut text = String::new();
+    for group in hunks.chunk_by(|a, b| b.old.start - a.old.end <= 2 * context) {
+        let (first, last) = (&group[0], &group[group.len() - 1]);
+        let above = context.min(first.old.start).min(first.new.start);
+        let below = context.min(old.len() - last.old.end);
+        let old_range = header_range(first.old.start - above..last.old.end + below);
+        let new_range = header_range(first.new.start - above..last.new.end + below);
+        let header = format!("@@ -{old_range} +{new_range} @@ {}", heading(first.old.start));
+        let _ = writeln!(text, "{}", header.trim_end());
+        let mut at = first.old.start - above;
+        for hunk in group {
+            push_marked(&mut text, ' ', &old[at..hunk.old.start]);
+            push_marked(&mut text, '-', &old[hunk.old.clone()]);
+            push_marked(&mut text, '+', &new[hunk.new.clone()]);
+            at = hunk.old.end;
+        }
+        push_marked(&mut text, ' ', &old[at..at + below]);
+    }
+    text
+}
+
+/// The hunks of a unified diff between two texts.
+pub fn between(old: &str, new: &str, context: usize) -> String {
+    let (old, new) = (lines(old), lines(new));
+    unified(&old, &new, &hunks(&old, &new), context, |_| String::new())
+}
+
+pub fn header_range(lines: Range<usize>) -> String {
+    format!("{},{}", lines.start + usize::from(!lines.is_empty()), lines.len())
+}
+
+pub fn push_marked(text: &mut String, mark: char, lines: &[&str]) {
+    for line in lines {
+        text.push(mark);
+        text.push_str(line);
+        text.push('\n');
+    }
+}
