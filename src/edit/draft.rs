@@ -1,0 +1,180 @@
+//! What a family works with: a project in the making, its state after the change, and the instruction.
+
+use super::body::BodyWriter;
+use super::dice::Dice;
+use super::printers::Printer;
+use super::program::{Module, ModulePath};
+use super::sketch::{Margins, Sketch, Twins};
+use super::support::Support;
+use super::vocabulary::{self as vocab, Domain, words};
+use super::{Difficulty, fenced};
+
+/// A module and its near-copies.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub lines: usize,
+    pub copies: usize,
+    /// How many sets of twins it has, and how many of each set are edited.
+    pub twin_sets: usize,
+    pub targets_in_set: usize,
+}
+
+pub struct File {
+    pub before: Module,
+    pub after: Option<Module>,
+}
+
+pub struct Draft<'a> {
+    pub dice: Dice,
+    pub difficulty: Difficulty,
+    pub printer: Printer,
+    pub support: &'a Support,
+    domain: &'static Domain,
+    spare_names: Vec<(&'static str, &'static str)>,
+    pub files: Vec<File>,
+    /// Paragraphs that hold for the whole task.
+    pub rules: Vec<String>,
+    /// Paragraphs about one file each. They are shuffled.
+    pub steps: Vec<String>,
+    /// The instruction does not name the files, so nothing else may point at them.
+    pub hides_targets: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        mut dice: Dice,
+        difficulty: Difficulty,
+        printer: Printer,
+        domain: &'static Domain,
+        support: &'a Support,
+    ) -> Self {
+        let names = words(domain.entities)
+            .into_iter()
+            .flat_map(|entity| words(vocab::MODULE_ROLES).into_iter().map(move |role| (entity, role)));
+        let spare_names = dice.shuffled(names);
+        Self {
+            dice,
+            difficulty,
+            printer,
+            support,
+            domain,
+            spare_names,
+            files: Vec::new(),
+            rules: Vec::new(),
+            steps: Vec::new(),
+            hides_targets: false,
+        }
+    }
+
+    /// The usual layout: a large group and, above easy, a smaller one.
+    pub fn groups(&mut self) -> Vec<Group> {
+        let dice = &mut self.dice;
+        match self.difficulty {
+            Difficulty::Easy => {
+                vec![Group { lines: dice.within(62..=80), copies: 2, twin_sets: dice.within(1..=2), targets_in_set: 1 }]
+            }
+            Difficulty::Medium => vec![
+                Group { lines: dice.within(410..=470), copies: 3, twin_sets: dice.within(1..=2), targets_in_set: 2 },
+                Group { lines: dice.within(130..=170), copies: 2, twin_sets: 1, targets_in_set: 2 },
+            ],
+            Difficulty::Hard => vec![
+                Group { lines: dice.within(1210..=1350), copies: 5, twin_sets: 5, targets_in_set: 3 },
+                Group { lines: dice.within(280..=380), copies: 4, twin_sets: 1, targets_in_set: dice.within(3..=5) },
+            ],
+        }
+    }
+
+    pub fn sketch(&mut self) -> Sketch<'a> {
+        // Names come round again only in the largest tasks, and `packages` keeps their paths apart.
+        self.spare_names.rotate_left(1);
+        let (entity, role) = self.spare_names[0];
+        let dice = Dice::keyed(&format!("{} {}", self.dice.below(1 << 31), self.dice.below(1 << 31)));
+        Sketch::new(dice, self.domain, self.support, entity, role)
+    }
+
+    /// The group's sets of twins, each with what `plant` writes at its site.
+    pub fn twin_sets(
+        &mut self,
+        sketch: &mut Sketch,
+        group: Group,
+        mut plant: impl FnMut(&mut BodyWriter),
+    ) -> Vec<Twins> {
+        let level = self.difficulty.level();
+        let set = |_| {
+            let look_alikes = level.look_alikes.max(usize::from(self.dice.chance(60)));
+            sketch.twins(
+                group.targets_in_set,
+                look_alikes,
+                Margins { round_site: level.anchor_lines - 1, at_end: 0 },
+                &mut plant,
+            )
+        };
+        (0..group.twin_sets).map(set).collect()
+    }
+
+    /// Paths for `count` modules of one name.
+    pub fn paths(&mut self, name: &str, count: usize) -> Vec<ModulePath> {
+        let packages = self.dice.shuffled(words(vocab::PACKAGES));
+        let numbered = (1..).flat_map(|round| {
+            packages
+                .iter()
+                .map(move |package| if round == 1 { package.to_string() } else { format!("{package}{round}") })
+        });
+        let paths = numbered.map(|package| ModulePath { package, name: name.to_owned() });
+        paths.filter(|path| self.files.iter().all(|file| file.before.path != *path)).take(count).collect()
+    }
+
+    pub fn add(&mut self, module: Module) -> usize {
+        self.files.push(File { before: module, after: None });
+        self.files.len() - 1
+    }
+
+    /// Adds near-copies of the sketch. They are alike in every way, so the first serves as a random one.
+    pub fn add_copies(&mut self, sketch: &mut Sketch, count: usize) -> Vec<usize> {
+        self.paths(&sketch.name, count).iter().map(|path| self.add(sketch.copy(&path.package))).collect()
+    }
+
+    /// Builds a group round its twins and gives the file to edit.
+    pub fn add_group(&mut self, group: Group, plant: impl FnMut(&mut BodyWriter)) -> (usize, Vec<Twins>, Sketch<'a>) {
+        let mut sketch = self.sketch();
+        let sets = self.twin_sets(&mut sketch, group, plant);
+        sketch.fill(group.lines, self.printer);
+        (self.add_copies(&mut sketch, group.copies)[0], sets, sketch)
+    }
+
+    /// The file as it must become, to be changed.
+    pub fn after(&mut self, file: usize) -> &mut Module {
+        let File { before, after } = &mut self.files[file];
+        after.get_or_insert_with(|| before.clone())
+    }
+
+    pub fn path(&self, file: usize) -> String {
+        self.printer.path(&self.files[file].before.path)
+    }
+
+    /// A function's name as the instruction quotes it.
+    pub fn quoted(&self, function: &str) -> String {
+        format!("`{}`", self.printer.function_name(function))
+    }
+
+    /// The functions to edit, in an order that says nothing of their places.
+    pub fn targets<'t>(&mut self, sets: &'t [Twins]) -> Vec<(&'t str, &'t Twins)> {
+        self.dice.shuffled(sets.iter().flat_map(|set| set.targets.iter().map(move |name| (name.as_str(), set))))
+    }
+
+    pub fn list_of(&self, targets: &[(&str, &Twins)]) -> String {
+        targets.iter().map(|(name, _)| self.quoted(name)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn code(&self, text: &str) -> String {
+        fenced(self.printer.language, text)
+    }
+
+    /// States a rule once, however many times the family runs.
+    pub fn rule(&mut self, wordings: &[String]) {
+        if !self.rules.iter().any(|rule| wordings.contains(rule)) {
+            let wording = self.dice.pick(wordings);
+            self.rules.push(wording);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+use crate::edit::Difficulty;
+use crate::edit::body::BodyWriter;
+use crate::edit::draft::Draft;
+use crate::edit::program::{Closer, Expr, Line};
+
+pub fn write(draft: &mut Draft) {
+    let has_braces = draft.printer.has_braces();
+    let nesting = draft.difficulty.choose(2, 3, 4);
+    let noun = if has_braces { "closing brace" } else { "closing parenthesis" };
+    for mut group in draft.groups() {
+        // These twins are tall.
+        group.twin_sets = group.twin_sets.min(4);
+        let plant = if has_braces { nested_blocks } else { nested_calls };
+        let (file, sets, _) = draft.add_group(group, |body| plant(body, nesting));
+        draft.after(file);
+        for set in &sets {
+            // The same damage in several twins leaves no short way to name one of them.
+            let (closer, level) =
+                (draft.dice.pick(&[Closer::Missing, Closer::Missing, Closer::Doubled]), draft.dice.below(nesting));
+            for function in &set.targets {
+                damage(&mut draft.files[file].before.function_mut(function).body[set.site.clone()], level, closer);
+            }
+        }
+        let targets = draft.targets(&sets);
+        let places = match draft.difficulty {
+            Difficulty::Hard => format!("{} functions", targets.len()),
+            _ => draft.list_of(&targets),
+        };
+        draft.steps.push(format!("In `{}`, there is one such fault in each of: {places}.", draft.path(file)));
+    }
+    let how = "The indentation is right everywhere and shows what belongs where. Add each missing line and delete each surplus one.";
+    draft.rule(&[
+        format!("A bad merge left some functions with a {noun} line missing, and some with one too many. {how}"),
+        format!("The project does not build: in some functions a line holding a {noun} was lost or doubled. {how}"),
+    ]);
+}
+
+fn nested_blocks(body: &mut BodyWriter, nesting: usize) {
+    let support = body.support();
+    for level in 0..nesting {
+        let opener = if level == 1 {
+            Line::Repeat { counter: "pass_no".to_owned(), times: body.small_number() }
+        } else {
+            Line::If(body.comparison())
+        };
+        body.lines.push(opener);
+    }
+    let label = body.dice.pick(&["state }", "{ pending", "}} done", "{open} {"]);
+    body.lines.push(Line::Do(support.near_traces[0].call([Expr::Text(label.to_owned()), Expr::var("pass_no")])));
+    body.push_update();
+    body.lines.extend(vec![Line::END; nesting]);
+    // A comment here would leave open which side of the brace it is on.
+    body.push_update();
+}
+
+fn nested_calls(body: &mut BodyWriter, nesting: usize) {
+    let support = body.support();
+    let label = body.dice.pick(&["state )", "( pending", ")) done"]);
+    body.lines.push(Line::Do(support.near_traces[0].call([Expr::Text(label.to_owned()), body.total()])));
+    let mut call = body.total();
+    for _ in 0..nesting {
+        call = Expr::Wrapped(support.percent.clone(), vec![body.number(), call], Closer::Present);
+    }
+    body.lines.push(Line::assign(&body.total, "=", call));
+    body.push_update();
+}
+
+/// Damages the closer at this level of the planted lines.
+fn damage(lines: &mut [Line], level: usize, damaged: Closer) {
+    let mut seen = 0;
+    let mut visit = |closer: &mut Closer| {
+        if seen == level {
+            *closer = damaged;
+        }
+        seen += 1;
+    };
+    for line in lines {
+        match line {
+            Line::End(closer) => visit(closer),
+            other => other.visit_mut(&mut |expr| {
+                if let Expr::Wrapped(_, _, closer) = expr {
+                    visit(closer);
+                }
+            }),
+        }
+    }
+}

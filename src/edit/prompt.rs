@@ -1,0 +1,45 @@
+//! The messages of a task.
+
+use std::fmt::Write;
+
+use super::generate::Material;
+use super::stale::StaleSlice;
+use super::{EchoLimits, Message};
+use crate::patch::tutorial::tutorial;
+use crate::patch::{Format, file_listing};
+
+pub fn messages(
+    format: Format,
+    limits: EchoLimits,
+    material: &Material,
+    order: &[String],
+    stale_slices: &[StaleSlice],
+) -> Vec<Message> {
+    let mut system = format!(
+        "You edit source code. Make exactly the changes that the task asks for and no others, in one reply. \
+         Spacing and line wrapping are not judged, unless they carry meaning; every token and comment is.\n\n{}",
+        tutorial(format)
+    );
+    if format != Format::Whole {
+        let _ = write!(
+            system,
+            "\nKeep edits small. One edit may cover at most {} lines that it leaves unchanged, and the whole reply at most {}. \
+             Blank lines, and lines that you delete, replace or move, do not count. Never rewrite or recreate a whole file.",
+            limits.block, limits.reply
+        );
+    }
+    let mut user = String::new();
+    if !stale_slices.is_empty() {
+        user.push_str("# Earlier reads\n\nThese excerpts were read earlier. The files have changed since, so they are out of date.\n\n");
+    }
+    for slice in stale_slices {
+        let label = format!("{} (earlier read, from line {})", slice.path, slice.start + 1);
+        user.push_str(&file_listing(&label, &slice.path, &slice.text));
+    }
+    user.push_str("# Current files\n\nThis is the text that your edits apply to.\n\n");
+    for path in order {
+        user.push_str(&file_listing(path, path, &material.files[path]));
+    }
+    let _ = write!(user, "# Task\n\n{}\n\nChange nothing else.", material.instruction);
+    vec![Message::new("system", system), Message::new("user", user)]
+}
