@@ -65,10 +65,6 @@ pub fn lines(path: &Path) -> Result<impl Iterator<Item = Result<Line>> + use<>> 
     Ok(lines_of(open(path)?, path.display().to_string()))
 }
 
-pub fn records<T: DeserializeOwned>(path: &Path) -> Result<impl Iterator<Item = Result<T>> + use<T>> {
-    Ok(lines(path)?.map(|line| line?.parse()))
-}
-
 /// Writes the line in one piece, so that a crash tears at most the last one.
 pub fn write(out: &mut (impl Write + ?Sized), record: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(record)?;

@@ -16,8 +16,8 @@ use super::row::{Columns, Hints, LEVELS};
 use super::{Row, Setting, parquet_rows};
 use crate::jsonl;
 use crate::model::{block_on, hub};
-use crate::patch::disk::project_files;
 use crate::syntax::Language;
+use crate::syntax::sources::project_files;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]

@@ -14,12 +14,12 @@ mod task;
 #[cfg(test)]
 mod vector_tests;
 
-pub use data::{DataOptions, Rows};
+pub use data::DataOptions;
 pub use extract::Rules;
 pub use parquet_rows::ParquetRows;
 pub use row::{Row, Setting, Snippet};
 pub use strategy::Strategy;
-pub use task::{LineTask, LineVerdict, PromptOptions};
+pub use task::{LineTask, PromptOptions};
 
 use std::sync::OnceLock;
 

@@ -57,6 +57,10 @@ impl Cutter<'_> {
 }
 
 impl Strategy {
+    pub fn is_told_the_gold(self) -> bool {
+        matches!(self, Self::GoldOnly | Self::GoldFilledHead | Self::GoldFilledTail)
+    }
+
     pub fn needs_retriever(self) -> bool {
         matches!(self, Self::BestFirst | Self::BestLast)
     }

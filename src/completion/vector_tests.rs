@@ -17,7 +17,8 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn vectors(name: &str) -> Vec<Value> {
-    let vectors: Vec<Value> = crate::jsonl::records(&path(name)).unwrap().map(Result::unwrap).collect();
+    let vectors: Vec<Value> =
+        crate::jsonl::lines(&path(name)).unwrap().map(|line| line.unwrap().parse().unwrap()).collect();
     assert!(!vectors.is_empty());
     vectors
 }

@@ -9,6 +9,7 @@ mod generate;
 mod grade;
 mod level;
 mod look_alikes;
+mod planted;
 mod printers;
 mod program;
 mod prompt;
@@ -22,8 +23,10 @@ mod tests;
 mod vocabulary;
 
 pub use families::Family;
+pub use generate::Generated;
 pub use grade::{Ending, Verdict, grade};
 pub use level::Difficulty;
+pub use planted::Repository;
 pub use selection::{MAX_SCALE, Selection, Slot};
 pub use task::{EDITION, EchoLimits, Message, Task};
 

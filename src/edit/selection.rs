@@ -44,6 +44,10 @@ fn or_default<T: Copy + PartialEq>(chosen: &[T], default: &[T]) -> Vec<T> {
 }
 
 impl Selection {
+    pub(crate) fn standard(format: Format) -> Self {
+        Self { formats: vec![format], ..Self::default() }
+    }
+
     pub(crate) fn slots(&self, seed: u64) -> Vec<Slot> {
         let mut dice = Dice::keyed(&format!("languages {seed}"));
         let (languages, families) = (dice.shuffled(Language::VARIANTS), dice.shuffled(Family::VARIANTS));

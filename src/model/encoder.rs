@@ -5,7 +5,8 @@ use candle_core::{Device, Tensor};
 use candle_transformers::models::bert::BertModel;
 use candle_transformers::models::xlm_roberta::XLMRobertaModel;
 
-use super::local::{json_file, weights};
+use super::hub::json_file;
+use super::local::weights;
 use super::tokens::Tokenizer;
 
 const MOST_TOKENS: usize = 512;

@@ -8,6 +8,7 @@ use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
 use hf_hub::repository::RepoTreeEntry;
 use hf_hub::{HFClient, HFError, split_id};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
 
 struct Download(ProgressBar);
 
@@ -59,6 +60,34 @@ pub async fn model_file(model: &str, file: &str) -> Result<PathBuf> {
     optional_model_file(model, file)
         .await?
         .with_context(|| format!("{model} has no {file}. Check the name, or give a folder"))
+}
+
+pub async fn json_file(model: &str, file: &str) -> Result<Value> {
+    let path = model_file(model, file).await?;
+    serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("{} is not JSON", path.display()))
+}
+
+/// With the chat template, wherever the model keeps it.
+pub async fn tokenizer_config(model: &str) -> Result<Value> {
+    let mut config = json_file(model, "tokenizer_config.json").await?;
+    if config.is_object()
+        && config["chat_template"].is_null()
+        && let Ok(Some(path)) = optional_model_file(model, "chat_template.jinja").await
+    {
+        config["chat_template"] = std::fs::read_to_string(path)?.into();
+    }
+    Ok(config)
+}
+
+pub struct Description {
+    pub is_chat: bool,
+    /// In tokens.
+    pub context: usize,
+}
+
+pub async fn describe(model: &str) -> Result<Description> {
+    let context = json_file(model, "config.json").await?["max_position_embeddings"].as_u64().unwrap_or(2_048) as usize;
+    Ok(Description { is_chat: tokenizer_config(model).await?["chat_template"].is_string(), context })
 }
 
 /// Downloads the files of `owner/name[@revision][/folder]` that `wanted` picks. Gives each one's name and local path.

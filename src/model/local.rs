@@ -11,6 +11,7 @@ use candle_transformers::generation::LogitsProcessor;
 use candle_transformers::models::llama::{Cache, Config, Llama, LlamaConfig, LlamaEosToks};
 use serde_json::{Value, json};
 
+use super::hub::json_file;
 use super::tokens::Tokenizer;
 use super::{Answer, Fault, Prompt, Request, Settings, Usage, hub};
 use crate::edit::{Ending, Message};
@@ -26,11 +27,6 @@ pub struct LocalModel {
     tokenizer_config: Value,
     stops: Vec<u32>,
     settings: Settings,
-}
-
-pub(super) async fn json_file(model: &str, file: &str) -> Result<Value> {
-    let path = hub::model_file(model, file).await?;
-    serde_json::from_slice(&std::fs::read(&path)?).with_context(|| format!("{} is not JSON", path.display()))
 }
 
 pub(super) async fn weights(model: &str) -> Result<VarBuilder<'static>> {
@@ -64,12 +60,7 @@ impl LocalModel {
         let config = serde_json::from_value::<LlamaConfig>(config)
             .context("cannot read the model's config.json")?
             .into_config(false);
-        let mut tokenizer_config = json_file(name, "tokenizer_config.json").await?;
-        if tokenizer_config["chat_template"].is_null()
-            && let Ok(Some(path)) = hub::optional_model_file(name, "chat_template.jinja").await
-        {
-            tokenizer_config["chat_template"] = std::fs::read_to_string(path)?.into();
-        }
+        let tokenizer_config = hub::tokenizer_config(name).await?;
         let tokenizer = Tokenizer::load(name).await?;
         let mut stops = match &config.eos_token_id {
             Some(LlamaEosToks::Single(token)) => vec![*token],

@@ -155,6 +155,16 @@ impl Settings {
         Some(Prices { input, cached: self.cached_price.unwrap_or(input), output })
     }
 
+    pub fn check_cost_is_known(&self, max_cost: Option<f64>) -> Result<()> {
+        let is_known = self.prices().is_some() || self.is(Provider::OpenRouter);
+        ensure!(
+            max_cost.is_none() || is_known,
+            "--max-cost needs the prices of {}. Give --input-price and --output-price",
+            self.model
+        );
+        Ok(())
+    }
+
     /// The name on a leaderboard: the model with its provider and reasoning settings.
     pub fn label(&self) -> String {
         self.effort.as_ref().map_or_else(|| self.model.clone(), |effort| format!("{} ({effort})", self.model))

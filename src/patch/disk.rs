@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{Builder, TempPath};
 
 use super::{Action, Edit, MAX_FILE_BYTES, Patched, Reason, Refusal, Workspace, engine, paths};
+use crate::syntax::sources::{project_files, relative_name};
 
 pub struct Root {
     folder: PathBuf,
@@ -15,23 +16,6 @@ pub struct Root {
 
 fn unwritable(path: &str, why: impl std::fmt::Display) -> Refusal {
     Reason::Unwritable.because(format!("`{path}` {why}. No file was changed."))
-}
-
-/// The files under `start` that git would not ignore, in a fixed order. Links are not followed.
-pub fn project_files(start: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    let mut walk = ignore::WalkBuilder::new(start);
-    walk.hidden(false).require_git(false).git_global(false).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| entry.file_name() != ".git");
-    let is_file = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file());
-    walk.build()
-        .filter(move |entry| entry.as_ref().map_or(true, is_file))
-        .map(|entry| entry.map(ignore::DirEntry::into_path))
-}
-
-/// `path` below `root`, with `/` between its parts on every platform.
-pub fn relative_name(path: &Path, root: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
-    Some(parts?.join("/"))
 }
 
 impl Workspace for Root {

@@ -64,7 +64,7 @@ fn lines_like(document: &Document, anchor: &str, within: Range<usize>) -> Vec<us
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let holds = |line: &str| {
         line.split_once(anchor).is_some_and(|(before, after)| {
-            !before.ends_with(is_word) && !(anchor.ends_with(is_word) && after.starts_with(is_word))
+            !(before.ends_with(is_word) || (anchor.ends_with(is_word) && after.starts_with(is_word)))
         })
     };
     within.filter(|&at| holds(document.text(at))).collect()

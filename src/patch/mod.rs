@@ -12,12 +12,14 @@ mod fragment;
 mod hint;
 mod indent;
 mod locate;
+pub mod pack;
 mod paths;
 mod placeholder;
 pub mod reasoning;
 mod refusal;
 pub mod render;
 mod respell;
+pub mod review;
 #[cfg(test)]
 mod tests;
 pub mod tutorial;

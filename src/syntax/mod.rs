@@ -5,6 +5,7 @@ mod forgiven;
 mod line_breaks;
 mod parse;
 mod python_lines;
+pub mod sources;
 
 pub use compare::{Comparison, compare};
 pub use parse::{children, first_error_line, parse, syntax_error_line, text_of, walk};

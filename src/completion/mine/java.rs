@@ -119,8 +119,13 @@ fn read_name(node: Node, ancestors: &[Node], text: &str, names: &mut Names, defi
             names.declared.insert(text_of(node, text).to_owned());
             return define(node, ancestors, text, names, definitions);
         }
-        "type_parameter" | "inferred_parameters" => return drop(names.declared.insert(text_of(node, text).to_owned())),
-        "lambda_expression" if is_first => return drop(names.declared.insert(text_of(node, text).to_owned())),
+        kind if ["type_parameter", "inferred_parameters"].contains(&kind)
+            || (kind == "lambda_expression" && is_first) =>
+        {
+            names.declared.insert(text_of(node, text).to_owned());
+            return;
+        }
+
         "scoped_type_identifier" | "scoped_identifier" | "field_access" if !is_first => {
             return names.qualified_mentions.push((row, node.byte_range()));
         }

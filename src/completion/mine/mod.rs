@@ -10,16 +10,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use jiff::civil::Date;
 use rayon::prelude::*;
-use tree_sitter::{Node, Tree};
+use tree_sitter::Node;
 
 use super::Row;
-use crate::patch::disk::{project_files, relative_name};
-use crate::syntax::{self, Language};
+use crate::syntax::{Language, sources};
 
-pub const MAX_SOURCE_BYTES: u64 = 2 << 20;
 /// A longer class is shown by its members' first lines, as in the official rows.
 const MOST_SNIPPET_LINES: usize = 200;
 
@@ -120,46 +118,14 @@ fn head_rows(declaration: Node) -> std::ops::RangeInclusive<usize> {
     first..=before_body.map_or(first, |last| last.end_position().row).min(first + 12)
 }
 
-/// A source file's text with `\n` for line ends and no BOM, and its tree; `None` if it is unfit to use.
-pub fn read_source(path: &Path, language: Language) -> Option<(String, Tree)> {
-    std::fs::metadata(path).ok().filter(|metadata| metadata.len() <= MAX_SOURCE_BYTES)?;
-    let text = std::fs::read_to_string(path).ok()?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let tree = syntax::parse(language, &text).filter(|tree| !tree.root_node().has_error())?;
-    Some((text, tree))
-}
-
-/// The repository's root, its name, and its source files in these languages by their paths below the root.
-pub fn source_files(root: &Path, languages: &[Language]) -> Result<(PathBuf, String, Vec<(String, Language)>)> {
-    let root = root
-        .canonicalize()
-        .ok()
-        .filter(|root| root.is_dir())
-        .with_context(|| format!("there is no folder {}", root.display()))?;
-    let paths = project_files(&root).filter_map(|path| relative_name(&path.ok()?, &root));
-    let files: Vec<_> = paths
-        .filter_map(|path| {
-            Language::of_path(&path).filter(|language| languages.contains(language)).map(|language| (path, language))
-        })
-        .collect();
-    let extensions: Vec<String> = languages.iter().map(|language| format!(".{}", language.extension())).collect();
-    ensure!(
-        !files.is_empty(),
-        "{} has no source files. Looked for {} outside what .gitignore excludes",
-        root.display(),
-        extensions.join(", ")
-    );
-    let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok((root, name, files))
-}
-
 impl Repository {
     pub fn read(root: &Path, options: &MineOptions) -> Result<Self> {
-        let (root, name, files) = source_files(root, &[Language::Python, Language::Java])?;
+        let (root, name, files) = sources::list(root, &[Language::Python, Language::Java])?;
         if options.since.is_some() || options.dated {
             history::check(&root)?;
         }
         let (sources, skipped) =
-            files.into_par_iter().partition_map(|(path, language)| match read_source(&root.join(&path), language) {
+            files.into_par_iter().partition_map(|(path, language)| match sources::read(&root.join(&path), language) {
                 Some((text, tree)) if language == Language::Python => {
                     rayon::iter::Either::Left(python::read(path, text, &tree))
                 }

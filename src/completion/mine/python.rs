@@ -237,7 +237,7 @@ impl<'a> Reader<'a> {
             if self.scope == 0 {
                 self.set(local, binding, false)
             } else {
-                drop(self.scopes[self.scope].imported.insert(local))
+                self.scopes[self.scope].imported.insert(local);
             }
         }
     }

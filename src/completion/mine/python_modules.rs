@@ -77,7 +77,7 @@ impl Modules {
     }
 
     fn is_inside_package(&self, folder: &str) -> bool {
-        self.packages.contains(folder) && !(folder == "src" && !self.packages.contains(""))
+        self.packages.contains(folder) && (folder != "src" || self.packages.contains(""))
     }
 
     fn exists(&self, place: &str) -> bool {

@@ -18,11 +18,11 @@ const LONGEST_LINE: usize = 400;
 /// The rows that could be hidden in each setting, each with its gold.
 fn hideable(source: &Source, usage: &Usage) -> BTreeMap<Setting, Vec<(usize, Option<Target>)>> {
     let mut by_row: BTreeMap<usize, BTreeSet<Target>> = BTreeMap::new();
-    usage.uses.iter().for_each(|&(row, target)| drop(by_row.entry(row).or_default().insert(target)));
     let mut first_rows: BTreeMap<Target, usize> = BTreeMap::new();
-    by_row
-        .iter()
-        .for_each(|(row, targets)| targets.iter().for_each(|target| drop(first_rows.entry(*target).or_insert(*row))));
+    for &(row, target) in &usage.uses {
+        by_row.entry(row).or_default().insert(target);
+        first_rows.entry(target).and_modify(|first| *first = row.min(*first)).or_insert(row);
+    }
     let doubtful =
         BTreeSet::from_iter(usage.doubtful_rows.iter().copied().chain(source.import_rows.iter().cloned().flatten()));
     let mut settings: BTreeMap<Setting, Vec<_>> = BTreeMap::new();

@@ -220,8 +220,12 @@ pub struct RankVerdict {
 }
 
 impl RankTask {
-    /// `None` for a row that RepoBench-R leaves out: one without gold, or with fewer than five candidates.
-    pub fn of(id: &str, row: &Row, query_lines: usize) -> Option<Self> {
+    /// RepoBench-R leaves out a row without gold, or with fewer than five candidates.
+    pub fn suits(row: &Row) -> bool {
+        row.gold().is_some() && row.context.len() >= 5
+    }
+
+    pub fn of(id: &str, row: &Row, query_lines: usize) -> Self {
         let name = |snippet: &Snippet| {
             if snippet.identifier.is_empty() {
                 snippet.snippet.lines().next().unwrap_or_default().to_owned()
@@ -229,8 +233,8 @@ impl RankTask {
                 snippet.identifier.clone()
             }
         };
-        Some(Self {
-            gold: row.gold().filter(|_| row.context.len() >= 5)?,
+        Self {
+            gold: row.gold().unwrap_or(0),
             id: id.to_owned(),
             language: row.language,
             setting: row.setting,
@@ -239,7 +243,7 @@ impl RankTask {
             query: last_lines(&row.cropped_code, query_lines).to_owned(),
             next_line: row.next_line.clone(),
             candidates: row.context.iter().map(name).collect(),
-        })
+        }
     }
 
     /// The reply of a retriever is its ranking, as a JSON list.

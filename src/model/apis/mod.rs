@@ -200,7 +200,7 @@ fn drop_unset(body: &mut Value) {
         fields.retain(|_, value| {
             let had_fields = value.as_object().is_some_and(|inner| !inner.is_empty());
             drop_unset(value);
-            !value.is_null() && !(had_fields && *value == json!({}))
+            !(value.is_null() || (had_fields && *value == json!({})))
         });
     }
 }

@@ -23,7 +23,10 @@ pub fn body(call: &Call) -> Value {
 
 pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
     let response = match event["type"].as_str() {
-        Some("response.output_text.delta") => return Ok(partial.push(&event["delta"], &Value::Null)),
+        Some("response.output_text.delta") => {
+            partial.push(&event["delta"], &Value::Null);
+            return Ok(());
+        }
         Some("response.completed" | "response.incomplete") => &event["response"],
         None if event["status"] == "completed" || event["status"] == "incomplete" => event,
         _ => return Ok(()),

@@ -1,0 +1,82 @@
+//! The arguments that choose edit tasks, which `run edit`, `generate` and `audit` share.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use strum::VariantArray;
+
+use super::tell;
+use crate::edit::{Difficulty, Family, MAX_SCALE, Selection};
+use crate::names::one_of;
+use crate::patch::Format;
+use crate::syntax::Language;
+
+#[derive(clap::Args)]
+#[group(id = "choice")]
+#[command(next_help_heading = "Tasks")]
+pub struct TaskChoice {
+    /// The seed [default: a fresh one, which is printed]
+    #[arg(long, value_name = "N", conflicts_with = "seeds", value_parser = clap::value_parser!(u64).range(..u64::MAX))]
+    pub seed: Option<u64>,
+    /// Several seeds; B is left out
+    #[arg(long, value_name = "A..B", value_parser = seed_range)]
+    pub seeds: Option<Range<u64>>,
+    /// remove-calls, fix-braces, insert-guard, replace-body, swap-args, pick-file, rename-symbol, move-function, append-function, apply-patch
+    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Family>)]
+    family: Vec<&'static [Family]>,
+    /// typescript, go, swift, python, java, rust, or all [default: one for each task]
+    #[arg(long, value_delimiter = ',', value_name = "L,..", value_parser = one_or_all::<Language>)]
+    language: Vec<&'static [Language]>,
+    /// easy, medium, hard
+    #[arg(long, value_delimiter = ',', value_name = "D,..", value_parser = one_or_all::<Difficulty>)]
+    difficulty: Vec<&'static [Difficulty]>,
+    /// xml, search-replace, udiff, patch, json, selectors, whole, or all [default: xml]
+    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Format>)]
+    format: Vec<&'static [Format]>,
+    /// Multiplies files, decoys and edits. A hard task has about 60,000 tokens for each step
+    #[arg(long, value_delimiter = ',', value_name = "N,..", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SCALE)))]
+    scale: Vec<u32>,
+    /// Cut the tasks from this repository instead of generating code
+    #[arg(long, value_name = "REPO")]
+    pub from: Option<PathBuf>,
+}
+
+fn one_or_all<T: std::str::FromStr + VariantArray + std::fmt::Display + PartialEq>(
+    name: &str,
+) -> Result<&'static [T], String> {
+    if name.eq_ignore_ascii_case("all") {
+        return Ok(T::VARIANTS);
+    }
+    let chosen: T = one_of(name)?;
+    Ok(T::VARIANTS.iter().find(|variant| **variant == chosen).map_or(&[], std::slice::from_ref))
+}
+
+fn seed_range(text: &str) -> Result<Range<u64>, &'static str> {
+    let range =
+        text.split_once("..").and_then(|(start, end)| Some(start.trim().parse().ok()?..end.trim().parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or("expected A..B with A below B, such as 0..5")
+}
+
+impl TaskChoice {
+    pub fn given_seeds(&self) -> Option<Range<u64>> {
+        self.seeds.clone().or(self.seed.map(|seed| seed..seed + 1))
+    }
+
+    pub fn seeds_or_fresh(&self) -> Range<u64> {
+        self.given_seeds().unwrap_or_else(|| {
+            let seed = u64::from(getrandom::u32().unwrap_or(0) % 1_000_000_000);
+            tell(&format!("seed {seed} (repeat it with --seed {seed})"));
+            seed..seed + 1
+        })
+    }
+
+    pub fn selection(&self) -> Selection {
+        Selection {
+            families: self.family.concat(),
+            languages: self.language.concat(),
+            difficulties: self.difficulty.concat(),
+            formats: self.format.concat(),
+            scales: self.scale.clone(),
+        }
+    }
+}

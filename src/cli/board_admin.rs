@@ -1,0 +1,128 @@
+//! The commands of a leaderboard's operator.
+
+use anyhow::{Result, ensure};
+
+use super::{Done, print, print_json, tell};
+use crate::board::server::{self, DatasetRow, Store};
+use crate::completion::DataOptions;
+use crate::model::block_on;
+use crate::report::Table;
+
+#[derive(clap::Args)]
+pub struct Database {
+    /// An SQLite file, or a postgres:// URL that several servers can share
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "REPOBENCH_DATABASE",
+        hide_env_values = true,
+        default_value = "repobench.db",
+        global = true
+    )]
+    database: String,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Admin {
+    /// Run a community leaderboard
+    Serve {
+        /// The address to listen on
+        #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8780")]
+        listen: String,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Manage the tokens that may submit runs
+    Token {
+        #[command(subcommand)]
+        action: TokenAction,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Take a run off the leaderboard
+    Hide {
+        /// The run's id, as its page's address has it
+        id: String,
+        /// Put it back
+        #[arg(long)]
+        undo: bool,
+        #[command(flatten)]
+        database: Database,
+    },
+    /// Register a data set, so that completion and retrieval runs on it are ranked
+    Register {
+        /// Its name on the boards: letters, digits, dots, dashes and underscores
+        name: String,
+        #[command(flatten)]
+        database: Database,
+        #[command(flatten)]
+        data: DataOptions,
+    },
+}
+
+#[derive(clap::Subcommand)]
+pub enum TokenAction {
+    /// Print a new token. Only its hash is stored
+    Create { name: String },
+    /// Refuse a token from now on. Its runs stay
+    Revoke { name: String },
+    /// List the tokens' names
+    List {
+        /// Print the result as JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Database {
+    fn open(&self) -> Result<Store> {
+        block_on(Store::open(&self.database))
+    }
+}
+
+impl Admin {
+    pub fn execute(self) -> Result<Done> {
+        match self {
+            Self::Serve { listen, database } => block_on(server::serve(&listen, database.open()?))?,
+            Self::Token { action, database } => action.execute(&database.open()?)?,
+            Self::Hide { id, undo, database } => block_on(database.open()?.set_hidden(&id, !undo))?,
+            Self::Register { name, database, data } => {
+                ensure!(
+                    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)),
+                    "a data set's name may hold only letters, digits, dots, dashes and underscores"
+                );
+                let rows =
+                    data.rows()?.map(|row| row.map(|(id, row)| DatasetRow::of(id, row))).collect::<Result<Vec<_>>>()?;
+                ensure!(!rows.is_empty(), "no rows fit the filters");
+                block_on(database.open()?.add_dataset(&name, &rows))?;
+                tell(&format!("registered {name}: {} rows", rows.len()));
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl TokenAction {
+    fn execute(self, store: &Store) -> Result<()> {
+        match self {
+            Self::Create { name } => print(&(block_on(store.create_token(&name))? + "\n")),
+            Self::Revoke { name } => block_on(store.revoke_token(&name)),
+            Self::List { json } => {
+                let tokens = block_on(store.tokens())?.into_iter().map(|(name, revoked)| (name, revoked == 1));
+                if json {
+                    return print_json(&Vec::from_iter(
+                        tokens.map(|(name, revoked)| serde_json::json!({ "name": name, "revoked": revoked })),
+                    ));
+                }
+                print(
+                    &Table::new(
+                        "Tokens",
+                        ["name", "state"],
+                        tokens.map(|(name, revoked)| vec![name, if revoked { "revoked" } else { "active" }.to_owned()]),
+                    )
+                    .terminal(),
+                )
+            }
+        }
+    }
+}

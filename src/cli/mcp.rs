@@ -1,0 +1,142 @@
+//! The patch engine as an MCP server, confined to one folder.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Done;
+use crate::model::block_on;
+use crate::names::one_of;
+use crate::patch::disk::Root;
+use crate::patch::review::review;
+use crate::patch::{self, Reason, Refusal, Workspace};
+
+#[derive(clap::Args)]
+pub struct Mcp {
+    /// The project's folder. Nothing outside it is read or written
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    root: PathBuf,
+}
+
+impl Mcp {
+    pub fn execute(self) -> Result<Done> {
+        let root = Root::open(&self.root).with_context(|| format!("cannot open the root {}", self.root.display()))?;
+        block_on(async {
+            Ok(Tools(Arc::new(Mutex::new(root)))
+                .serve(rmcp::transport::stdio())
+                .await?
+                .waiting()
+                .await
+                .map(|_| true)?)
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars", inline)]
+struct Replacement {
+    /// The text to find. It must occur once, unless `all` is set.
+    search: String,
+    /// The text to put in its place.
+    replace: String,
+    /// Replace every occurrence.
+    #[serde(default)]
+    all: bool,
+}
+
+#[derive(Default, PartialEq, Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars", inline)]
+#[serde(rename_all = "lowercase")]
+enum OnMissing {
+    #[default]
+    Error,
+    Create,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct ApplyEdits {
+    /// The file, relative to the project's root.
+    path: String,
+    /// The file's entire new text.
+    rewrite: Option<String>,
+    /// The text to find. It must occur once, unless `all` is set.
+    search: Option<String>,
+    /// The text to put in place of `search`.
+    replace: Option<String>,
+    /// Replace every occurrence of `search`.
+    #[serde(default)]
+    all: bool,
+    /// Several replacements, which are applied all or not at all.
+    edits: Option<Vec<Replacement>>,
+    /// Include the diff in the result.
+    #[serde(default)]
+    verbose: bool,
+    /// Whether a file that does not exist is an error, or is created.
+    #[serde(default)]
+    on_missing: OnMissing,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+#[schemars(crate = "rmcp::schemars")]
+struct PackFiles {
+    /// Files and folders, relative to the project's root. By default, all of it.
+    #[serde(default)]
+    paths: Vec<PathBuf>,
+    /// The edit format to teach: xml (the default), search-replace, udiff, patch, json, selectors or whole.
+    format: Option<String>,
+}
+
+/// The lock keeps two calls from editing one file at once.
+#[derive(Clone)]
+struct Tools(Arc<Mutex<Root>>);
+
+fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
+    let ApplyEdits { path, rewrite, search, replace, all, edits, verbose, on_missing } = call;
+    let edits = patch::edits_from_value(
+        json!({ "path": path, "rewrite": rewrite, "search": search, "replace": replace, "all": all, "edits": edits }),
+    )?;
+    if edits.is_empty() {
+        return Err(Reason::NoEdits.because("`edits` is empty."));
+    }
+    if on_missing == OnMissing::Error && root.read(&root.resolve(&path)?)?.is_none() {
+        return Err(
+            Reason::NoSuchFile.because(format!("There is no file {path}. To make one, set on_missing to \"create\"."))
+        );
+    }
+    let patched = root.plan(&edits)?;
+    root.write(&patched)?;
+    let review = review(&patched);
+    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": review.warnings, "diff": verbose.then_some(review.diff) }).to_string())
+}
+
+#[tool_router]
+impl Tools {
+    #[tool(
+        description = "Edit one file. Give exactly one of: `rewrite`; `search` with `replace`; or `edits`. A search that is missing or ambiguous changes nothing, and the error shows the closest text."
+    )]
+    fn apply_edits(&self, Parameters(call): Parameters<ApplyEdits>) -> Result<String, String> {
+        apply_edits(&self.0.lock().unwrap_or_else(PoisonError::into_inner), call).map_err(|refusal| refusal.to_string())
+    }
+
+    #[tool(
+        description = "Read files and folders as one prompt, with a file tree and the instructions of an edit format. Ignored and binary files are left out."
+    )]
+    fn pack(&self, Parameters(PackFiles { paths, format }): Parameters<PackFiles>) -> Result<String, String> {
+        let format = format.map(|name| one_of(&name)).transpose()?.unwrap_or_default();
+        let paths = if paths.is_empty() { vec![PathBuf::from(".")] } else { paths };
+        let packed = patch::pack::pack(&self.0.lock().unwrap_or_else(PoisonError::into_inner), &paths, format);
+        packed.map(|packed| packed.prompt).map_err(|error| format!("{error:#}"))
+    }
+}
+
+#[tool_handler(
+    name = "repobench",
+    instructions = "Reads and edits the files of one project. An edit is never placed by guessing."
+)]
+impl ServerHandler for Tools {}

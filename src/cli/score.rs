@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::{Done, print, print_json};
+use crate::completion::metrics::Similarity;
+use crate::completion::predictions;
+use crate::names::one_of;
+use crate::report::views::metrics_table;
+use crate::syntax::Language;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench score results/deepseek-coder-python")]
+pub struct Score {
+    /// A folder with a file for each setting, or one file
+    path: PathBuf,
+    /// python or java [default: from the rows or the path]
+    #[arg(long, value_parser = one_of::<Language>)]
+    language: Option<Language>,
+    /// indel, difflib or levenshtein [default: indel; difflib for LongBench]
+    #[arg(long, value_parser = one_of::<Similarity>)]
+    similarity: Option<Similarity>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Score {
+    pub fn execute(self) -> Result<Done> {
+        ensure!(
+            !self.path.join("manifest.json").exists(),
+            "{} is a run. `repobench report` shows its scores, and its --export writes prediction files",
+            self.path.display()
+        );
+        let scores = predictions::score(&self.path, self.language, self.similarity)?;
+        if self.json {
+            return print_json(&scores).map(|()| true);
+        }
+        let overall = "weighted mean".to_owned();
+        let rows = scores.settings.iter().chain([(&overall, &scores.overall)]);
+        print(&metrics_table("Scores", "setting", scores.similarity, rows).terminal())?;
+        if let Some(parts) = scores.overall.codebleu_parts {
+            print(&format!(
+                "CodeBLEU's parts: n-gram {:.2}, weighted n-gram {:.2}, syntax {:.2}, dataflow {:.2}\n",
+                parts.ngram, parts.weighted_ngram, parts.syntax, parts.dataflow
+            ))?;
+        }
+        Ok(true)
+    }
+}

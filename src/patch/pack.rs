@@ -1,0 +1,69 @@
+//! Packs files into one prompt that teaches an edit format.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::disk::Root;
+use super::tutorial::tutorial;
+use super::{Format, MAX_FILE_BYTES, Workspace, file_listing};
+use crate::syntax::sources::{project_files, relative_name};
+
+pub struct Pack {
+    pub prompt: String,
+    pub files: Vec<String>,
+    /// Binary files, and text that is not UTF-8.
+    pub skipped: Vec<String>,
+}
+
+/// Paths are relative to the root, or absolute; the prompt names files as `apply` will look for them.
+pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
+    let (mut texts, mut skipped) = (BTreeMap::new(), Vec::new());
+    for path in paths {
+        let start = root
+            .folder()
+            .join(path)
+            .canonicalize()
+            .with_context(|| format!("there is no file or folder {}", path.display()))?;
+        ensure!(start.starts_with(root.folder()), "{} is outside the root {}", path.display(), root.folder().display());
+        for file in project_files(&start) {
+            let file = file?;
+            let name = root.resolve(
+                &relative_name(&file, root.folder())
+                    .with_context(|| format!("the name of {} is not UTF-8", file.display()))?,
+            )?;
+            let is_too_large = file.metadata()?.len() > MAX_FILE_BYTES;
+            ensure!(!is_too_large || file != start, "{name} is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            match root.read(&name) {
+                Ok(Some(text)) if !text.contains('\0') => {
+                    drop(texts.insert(name, text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
+                }
+                _ => skipped.push(name),
+            }
+        }
+    }
+    ensure!(!texts.is_empty(), "there is no text file to pack. Ignored files and binaries are left out");
+    let files: Vec<String> = texts.keys().cloned().collect();
+    let listings: String = texts.iter().map(|(path, text)| file_listing(path, path, text)).collect();
+    let prompt = format!(
+        "# How to write edits\n\n{}\n{}\n\n# File tree\n\n{}\n# Files\n\n{listings}",
+        tutorial(format),
+        format.file_rules(),
+        tree(&files)
+    );
+    Ok(Pack { prompt, files, skipped })
+}
+
+fn tree(paths: &[String]) -> String {
+    let (mut text, mut previous) = (String::new(), Vec::new());
+    for path in paths {
+        let parts: Vec<&str> = path.split_inclusive('/').collect();
+        let shared = parts.iter().zip(&previous).take_while(|(a, b)| a == b).count();
+        text.extend(
+            parts.iter().enumerate().skip(shared).map(|(depth, part)| format!("{}{part}\n", "  ".repeat(depth))),
+        );
+        previous = parts;
+    }
+    text
+}
