@@ -85,8 +85,10 @@ impl<'a> Draft<'a> {
     }
 
     pub fn sketch(&mut self) -> Sketch<'a> {
-        // Names come round again only in the largest tasks, and `packages` keeps their paths apart.
-        self.spare_names.rotate_left(1);
+        // Names come round again only in the largest tasks, and `paths` keeps those apart.
+        let is_free = |(entity, role): &(&str, &str)| self.files.iter().all(|file| file.before.path.name != format!("{entity}_{role}"));
+        let turn = self.spare_names.iter().position(is_free).unwrap_or(1);
+        self.spare_names.rotate_left(turn);
         let (entity, role) = self.spare_names[0];
         let dice = Dice::keyed(&format!("{} {}", self.dice.below(1 << 31), self.dice.below(1 << 31)));
         Sketch::new(dice, self.domain, self.support, entity, role)

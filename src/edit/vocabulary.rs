@@ -52,7 +52,7 @@ pub const DOMAINS: [Domain; 8] = [
         flags: "online metered islanded throttled certified exporting",
         statuses: "idle charging tripped retired standby running",
         measures: "demand loss reserve tariff output wear imbalance headroom",
-        qualifiers: "peak solar winter summer hourly rural reactive thermal nightly backup offshore baseline forecast spot export",
+        qualifiers: "peak solar winter summer hourly rural reactive thermal nightly backup offshore baseline planned spot export",
     },
     Domain {
         project: "shelfmark",

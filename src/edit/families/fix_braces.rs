@@ -26,7 +26,7 @@ pub fn write(draft: &mut Draft) {
             Difficulty::Hard => format!("{} functions", targets.len()),
             _ => draft.list_of(&targets),
         };
-        draft.steps.push(format!("In `{}`, there is one such fault in each of: {places}.", draft.path(file)));
+        draft.steps.push(format!("In `{}`, there is one such fault in each of {places}.", draft.path(file)));
     }
     let how = "The indentation is right everywhere and shows what belongs where. Add each missing line and delete each surplus one.";
     draft.rule(&[
