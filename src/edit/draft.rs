@@ -4,7 +4,7 @@ use super::body::BodyWriter;
 use super::dice::Dice;
 use super::printers::Printer;
 use super::program::{Module, ModulePath};
-use super::sketch::{Margins, Sketch, Twins};
+use super::sketch::{Likeness, Sketch, Twins};
 use super::support::Support;
 use super::vocabulary::{self as vocab, Domain, words};
 use super::{Difficulty, fenced};
@@ -78,20 +78,34 @@ impl<'a> Draft<'a> {
                 Group { lines: dice.within(130..=170), copies: 2, twin_sets: 1, targets_in_set: 2 },
             ],
             Difficulty::Hard => vec![
-                Group { lines: dice.within(1210..=1350), copies: 5, twin_sets: 5, targets_in_set: 3 },
-                Group { lines: dice.within(280..=380), copies: 4, twin_sets: 1, targets_in_set: dice.within(3..=5) },
+                Group { lines: dice.within(1450..=1650), copies: 4, twin_sets: 5, targets_in_set: 4 },
+                Group { lines: dice.within(280..=340), copies: 5, twin_sets: 1, targets_in_set: dice.within(3..=5) },
             ],
         }
     }
 
     pub fn sketch(&mut self) -> Sketch<'a> {
         // Names come round again only in the largest tasks, and `paths` keeps those apart.
-        let is_free = |(entity, role): &(&str, &str)| self.files.iter().all(|file| file.before.path.name != format!("{entity}_{role}"));
+        let is_free = |(entity, role): &(&str, &str)| {
+            self.files.iter().all(|file| file.before.path.name != format!("{entity}_{role}"))
+        };
         let turn = self.spare_names.iter().position(is_free).unwrap_or(1);
         self.spare_names.rotate_left(turn);
         let (entity, role) = self.spare_names[0];
         let dice = Dice::keyed(&format!("{} {}", self.dice.below(1 << 31), self.dice.below(1 << 31)));
         Sketch::new(dice, self.domain, self.support, entity, role)
+    }
+
+    pub fn likeness(&mut self) -> Likeness {
+        let below_site = self.difficulty.level().anchor_lines - 1;
+        // At hard, the name that tells twins apart is far above the edit, and may differ in one character.
+        let above_site = self.difficulty.choose(0, 2, self.dice.within(7..=10));
+        Likeness {
+            above_site,
+            below_site,
+            at_end: 0,
+            suffixes: self.difficulty.choose(&[""], &[""], &["", "_v2", "_v3", "_alt"]),
+        }
     }
 
     /// The group's sets of twins, each with what `plant` writes at its site.
@@ -104,12 +118,7 @@ impl<'a> Draft<'a> {
         let level = self.difficulty.level();
         let set = |_| {
             let look_alikes = level.look_alikes.max(usize::from(self.dice.chance(60)));
-            sketch.twins(
-                group.targets_in_set,
-                look_alikes,
-                Margins { round_site: level.anchor_lines - 1, at_end: 0 },
-                &mut plant,
-            )
+            sketch.twins(group.targets_in_set, look_alikes, self.likeness(), &mut plant)
         };
         (0..group.twin_sets).map(set).collect()
     }

@@ -93,7 +93,7 @@ impl Slot {
             .flat_map(|change| change.edits.iter().map(|edit| change.least_quote(&edit.old).len()))
             .collect();
         let blocks: usize = changes.iter().map(|change| change.spans.len()).sum();
-        let size = self.difficulty.choose(0..=7_600, 44_000..=84_000, 228_000..=275_000);
+        let size = self.difficulty.choose(0..=7_600, 44_000..=84_000, 228_000..=280_000);
         level.edits.contains(&quotes.len())
             && level.edits.contains(&blocks)
             && changes.len() >= self.difficulty.choose(1, 2, 2)

@@ -28,17 +28,21 @@ pub fn messages(
             limits.block, limits.reply
         );
     }
-    let mut user = String::new();
+    let mut user = String::from("# Files\n\n");
     if !stale_slices.is_empty() {
-        user.push_str("# Earlier reads\n\nThese excerpts were read earlier. The files have changed since, so they are out of date.\n\n");
+        user.push_str(
+            "An excerpt marked as an earlier read is out of date, wherever it stands. \
+             Every other listing is a file's whole, current text, which your edits apply to.\n\n",
+        );
     }
-    for slice in stale_slices {
-        let label = format!("{} (earlier read, from line {})", slice.path, slice.start + 1);
-        user.push_str(&file_listing(&label, &slice.path, &slice.text));
-    }
-    user.push_str("# Current files\n\nThis is the text that your edits apply to.\n\n");
-    for path in order {
+    for (position, path) in order.iter().enumerate() {
         user.push_str(&file_listing(path, path, &material.files[path]));
+        // Spread among the files, with the last right above the task, where it is hardest to ignore.
+        let share = |position: usize| position * stale_slices.len() / order.len();
+        for slice in &stale_slices[share(position)..share(position + 1)] {
+            let label = format!("{} (earlier read, from line {})", slice.path, slice.start + 1);
+            user.push_str(&file_listing(&label, &slice.path, &slice.text));
+        }
     }
     let _ = write!(user, "# Task\n\n{}\n\nChange nothing else.", material.instruction);
     vec![Message::new("system", system), Message::new("user", user)]

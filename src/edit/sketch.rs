@@ -21,13 +21,14 @@ pub struct Twins {
     pub total: String,
 }
 
-/// The least numbers of lines that twins share.
+/// How alike twins are: the least numbers of lines that they share, and how little their names may differ.
 #[derive(Clone, Copy)]
-pub struct Margins {
-    /// Above the planted lines, and below them.
-    pub round_site: usize,
+pub struct Likeness {
+    pub above_site: usize,
+    pub below_site: usize,
     /// Between the number that tells them apart and the return.
     pub at_end: usize,
+    pub suffixes: &'static [&'static str],
 }
 
 pub struct Sketch<'a> {
@@ -50,11 +51,13 @@ struct Title {
     qualifier: &'static str,
     measure: &'static str,
     ending: &'static str,
+    /// Tells apart names that are otherwise the same.
+    suffix: &'static str,
 }
 
 impl Title {
     fn name(self) -> String {
-        format!("{}_{}_{}", self.verb.0, self.qualifier, self.measure)
+        format!("{}_{}_{}{}", self.verb.0, self.qualifier, self.measure, self.suffix)
     }
 
     fn doc(self) -> String {
@@ -105,24 +108,26 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// Titles that differ in the qualifier alone.
-    fn titles(&mut self, count: usize) -> Vec<Title> {
+    /// Titles that differ in the qualifier and the suffix alone, in random order.
+    fn titles(&mut self, count: usize, suffixes: &[&'static str]) -> Vec<Title> {
         loop {
             let (verb, ending) = (self.dice.pick(&vocab::VERBS), self.dice.pick(&vocab::DOC_ENDINGS));
             let measure = self.dice.pick(&words(self.domain.measures));
             let qualifiers = self.dice.shuffled(words(self.domain.qualifiers));
-            let titles = qualifiers.into_iter().map(|qualifier| Title { verb, qualifier, measure, ending });
+            let titles = qualifiers.into_iter().flat_map(|qualifier| {
+                suffixes.iter().map(move |suffix| Title { verb, qualifier, measure, ending, suffix })
+            });
             let free: Vec<Title> = titles.filter(|title| !self.taken.contains(&title.name())).take(count).collect();
             if free.len() == count {
                 self.taken.extend(free.iter().map(|title| title.name()));
-                return free;
+                return self.dice.shuffled(free);
             }
         }
     }
 
     /// A name and a doc comment that no function has yet.
     pub fn title(&mut self) -> (String, String) {
-        let title = self.titles(1)[0];
+        let title = self.titles(1, &[""])[0];
         (title.name(), title.doc())
     }
 
@@ -135,23 +140,23 @@ impl<'a> Sketch<'a> {
         &mut self,
         targets: usize,
         look_alikes: usize,
-        margins: Margins,
+        likeness: Likeness,
         plant: impl FnOnce(&mut BodyWriter),
     ) -> Twins {
-        let titles = self.titles(targets + look_alikes);
+        let titles = self.titles(targets + look_alikes, likeness.suffixes);
         let total = self.dice.pick(&[titles[0].measure, "total", "result"]);
         let mut writer = self.writer(total);
         writer.open();
-        writer.extend(margins.round_site.saturating_sub(1));
+        writer.extend(likeness.above_site.saturating_sub(1));
         let start = writer.lines.len();
         plant(&mut writer);
         let site = start..writer.lines.len();
-        writer.extend(margins.round_site.max(1));
+        writer.extend(likeness.below_site.max(1));
         // The number that tells the twins apart comes last, then lines that they share again.
         let telling = writer.lines.len();
         let step = writer.number();
         writer.lines.push(Line::assign(total, "+=", step));
-        writer.extend(margins.at_end);
+        writer.extend(likeness.at_end);
         writer.close();
         let (parameters, body) = (writer.parameters, writer.lines);
         let nudges = self.dice.shuffled(0..titles.len() as u32);
@@ -173,7 +178,7 @@ impl<'a> Sketch<'a> {
 
     /// A function like no other, of about `size` lines. It is not yet part of the module.
     fn function(&mut self, size: usize) -> Function {
-        let title = self.titles(1)[0];
+        let title = self.titles(1, &[""])[0];
         let total = if self.dice.chance(50) { title.measure } else { self.dice.pick(&words(vocab::ACCUMULATORS)) };
         let mut writer = self.writer(total);
         writer.open();

@@ -13,7 +13,7 @@ pub struct StaleSlice {
     pub text: String,
 }
 
-const MARGIN: usize = 9;
+const MARGIN: usize = 16;
 
 pub fn slices(dice: &mut Dice, material: &Material, changes: &[FileChange], count: usize) -> Vec<StaleSlice> {
     let edits = dice

@@ -97,7 +97,7 @@ fn no_function_shape_fills_a_hard_task() {
                     heck::AsSnakeCase(syntax::text_of(node.child_by_field_name("name").unwrap(), text)).to_string();
                 shapes.entry(shape).or_default().insert((
                     path,
-                    format!("{} {}", words.split('_').next().unwrap(), words.rsplit('_').next().unwrap()),
+                    format!("{} {}", words.split('_').next().unwrap(), words.split('_').nth(2).unwrap_or_default()),
                 ));
                 functions += 1;
                 false

@@ -122,3 +122,26 @@ fn a_file_that_changed_since_it_was_read_is_refused() {
     assert!(root.write(&patched).unwrap_err().message.contains("`b.txt` changed after it was read"));
     assert_eq!(tree(&root), before);
 }
+
+#[test]
+#[ignore = "needs the test vectors"]
+fn real_replies_parse_as_aider_parses_them() {
+    let path = std::path::PathBuf::from(std::env::var("REPOBENCH_VECTORS").unwrap()).join("edits/real-replies.jsonl");
+    let (mut blocks, mut faults) = (0, Vec::new());
+    for line in crate::jsonl::lines(&path).unwrap().map(Result::unwrap) {
+        let case: serde_json::Value = line.parse().unwrap();
+        let given = |edit: &Edit| match &edit.action {
+            Action::Replace(block) => {
+                serde_json::json!({ "path": edit.path, "search": block.search, "replace": block.replace })
+            }
+            other => panic!("{other:?}"),
+        };
+        let parsed = parse_reply(case["reply"].as_str().unwrap(), None)
+            .map(|(_, edits)| Vec::from_iter(edits.iter().map(given)));
+        blocks += parsed.as_ref().map_or(0, Vec::len);
+        if parsed.as_ref().ok() != case["blocks"].as_array() {
+            faults.push(format!("{}: {:.200}", line.place, format!("{parsed:?}")));
+        }
+    }
+    assert_eq!((blocks, faults), (611, Vec::new()));
+}

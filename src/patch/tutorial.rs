@@ -18,7 +18,7 @@ def area(box):
 ";
 
 const LOCATING: &str = "\
-- Copy search text exactly from the file, in whole lines. It must match in exactly one place of that file; if it \
+- Copy search text exactly from the file, in whole lines with their indentation. It must match in exactly one place of that file; if it \
 would match in several, add neighbouring lines until it does not.
 - Every edit is looked up in the file as it was given, so their order does not matter. Edits may quote the same line, \
 but two edits must not change the same line.
@@ -32,7 +32,7 @@ pub fn tutorial(format: Format) -> String {
     let example = format.render(&[FileChange::new("geo/box.py", BEFORE, &after)]);
     format!(
         "{}\n\n{}- Never write a comment such as \"rest unchanged\" in place of code.\n\
-         - If one edit cannot be applied, none is. Write each edit once, with no drafts.\n\n\
+         - If one edit cannot be applied, none is. Write each edit once, with no drafts. Text outside the edits is ignored.\n\n\
          Example. Given the file geo/box.py:\n\n```\n{BEFORE}```\n\n\
          this reply adds an import, changes `height` but not its twin `width`, and deletes a line of `area`:\n\n{example}",
         format.rules(),

@@ -6,9 +6,12 @@ use super::{Question, words_of};
 use crate::completion::Snippet;
 use crate::patch::indent_of;
 
-const FEATURES: usize = 26;
+const FEATURES: usize = 24;
 /// Fitted by the `refit` test below; docs/completion.md names the projects.
-const WEIGHTS: [f64; FEATURES] = [1.0; FEATURES];
+const WEIGHTS: [f64; FEATURES] = [
+    3.30, -0.68, 0.40, -0.10, -0.54, 1.45, 0.22, 0.72, 0.67, 0.28, 0.54, 0.12, 1.03, 1.93, 0.48, 1.66, 0.38, 0.24,
+    0.29, -0.63, 0.81, 2.22, -0.16, -0.13,
+];
 const MOST_LINES_READ: usize = 600;
 
 type Words = FxHashSet<String>;
@@ -159,8 +162,6 @@ fn features(question: &Question) -> Vec<[f64; FEATURES]> {
             is_type * flag(opens_declaration || in_signature),
             is_type * flag(indent_of(context.last).len() > 4),
             is_unused * flag(opens_declaration && mentioned[4] + mentioned[5] > 0.0),
-            is_unused * (candidate.snippet.len().max(1) as f64).ln() / 8.0,
-            flag(lines.len() == 1),
         ]
     };
     (0..names.len()).map(describe).collect()

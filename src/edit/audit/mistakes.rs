@@ -155,14 +155,20 @@ fn changed_tokens(specimen: &Specimen, dice: &mut Dice) -> Vec<Probe> {
             else {
                 continue;
             };
-            let fails_as: &[Reason] = if is_move {
+            let text = specimen.spliced(token.bytes.clone(), &new);
+            // In real code, a word that the grammar calls a name may be a keyword.
+            let fails_as: &[Reason] = if specimen.task.source.is_some()
+                && syntax::syntax_error_line(specimen.task.language, &text).is_some()
+            {
+                ANY_CHANGE
+            } else if is_move {
                 &[Collateral, WrongChange]
             } else if is_inside {
                 &[WrongChange]
             } else {
                 &[Collateral]
             };
-            probes.push(specimen.probe(kind, specimen.spliced(token.bytes.clone(), &new), fails_as));
+            probes.push(specimen.probe(kind, text, fails_as));
         }
     }
     probes

@@ -1,7 +1,7 @@
 use crate::edit::Difficulty;
 use crate::edit::draft::{Draft, Group};
 use crate::edit::program::{Item, Line};
-use crate::edit::sketch::Margins;
+use crate::edit::sketch::Likeness;
 use crate::edit::support::integer_function;
 
 pub fn write(draft: &mut Draft) {
@@ -10,7 +10,12 @@ pub fn write(draft: &mut Draft) {
     for (group, files_to_edit) in layout(draft) {
         let mut sketch = draft.sketch();
         let sections = 1 + level.look_alikes.max(usize::from(draft.dice.chance(60)));
-        let enders = sketch.twins(sections, 0, Margins { round_site: 0, at_end: level.anchor_lines / 2 }, |_| ());
+        let enders = sketch.twins(
+            sections,
+            0,
+            Likeness { above_site: 0, below_site: 0, at_end: level.anchor_lines / 2, ..draft.likeness() },
+            |_| (),
+        );
         let enders: Vec<Item> = sketch.items.drain(..enders.names.len()).collect();
         let height = |item: &Item| {
             if let Item::Function(function) = item { draft.printer.function(function).lines().count() } else { 0 }
@@ -72,7 +77,12 @@ fn layout(draft: &mut Draft) -> Vec<(Group, usize)> {
         Difficulty::Easy => vec![(large, 1)],
         Difficulty::Medium => vec![(large, 1), (small(6), draft.dice.within(3..=4))],
         Difficulty::Hard => {
-            vec![(Group { copies: 4, ..large }, 1), (small(9), 6), (small(9), draft.dice.within(5..=6))]
+            vec![
+                (Group { copies: 3, lines: large.lines - 150, ..large }, 1),
+                (small(11), 7),
+                (small(11), 7),
+                (small(10), draft.dice.within(5..=7)),
+            ]
         }
     }
 }

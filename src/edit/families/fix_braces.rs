@@ -23,10 +23,10 @@ pub fn write(draft: &mut Draft) {
         }
         let targets = draft.targets(&sets);
         let places = match draft.difficulty {
-            Difficulty::Hard => format!("{} functions", targets.len()),
-            _ => draft.list_of(&targets),
+            Difficulty::Hard => format!("{} functions have one such fault each", targets.len()),
+            _ => format!("these have one such fault each: {}", draft.list_of(&targets)),
         };
-        draft.steps.push(format!("In `{}`, there is one such fault in each of {places}.", draft.path(file)));
+        draft.steps.push(format!("In `{}`, {places}.", draft.path(file)));
     }
     let how = "The indentation is right everywhere and shows what belongs where. Add each missing line and delete each surplus one.";
     draft.rule(&[

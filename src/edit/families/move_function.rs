@@ -1,18 +1,19 @@
 use crate::edit::draft::Draft;
 use crate::edit::program::Item;
-use crate::edit::sketch::Margins;
+use crate::edit::sketch::Likeness;
 
 pub fn write(draft: &mut Draft) {
     for (index, mut group) in draft.groups().into_iter().enumerate() {
         // A move is two edits.
         (group.twin_sets, group.targets_in_set) = match index {
-            0 => draft.difficulty.choose((1, 1), (1, 2), (4, 2)),
+            0 => draft.difficulty.choose((1, 1), (1, 2), (5, 2)),
             _ => draft.difficulty.choose((1, 1), (1, 1), (1, 2)),
         };
         let mut sketch = draft.sketch();
         let level = draft.difficulty.level();
-        let margins = Margins { round_site: level.anchor_lines / 2, at_end: level.anchor_lines / 2 };
-        let twins = |_| sketch.twins(group.targets_in_set, level.look_alikes + 1, margins, |_| ());
+        let shared = level.anchor_lines / 2;
+        let likeness = Likeness { above_site: shared, below_site: shared, at_end: shared, ..draft.likeness() };
+        let twins = |_| sketch.twins(group.targets_in_set, level.look_alikes + 1, likeness, |_| ());
         let sets: Vec<_> = (0..group.twin_sets).map(twins).collect();
         sketch.fill(group.lines, draft.printer);
         let file = draft.add_copies(&mut sketch, group.copies)[0];

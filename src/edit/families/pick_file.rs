@@ -68,8 +68,8 @@ fn layout(difficulty: Difficulty, index: usize, group: Group) -> (Group, usize) 
         (Difficulty::Easy, _) => (Group { lines: 60, twin_sets: 1, ..group }, 1),
         (Difficulty::Medium, 0) => (Group { twin_sets: 1, ..group }, 1),
         (Difficulty::Medium, _) => (Group { lines: 100, copies: 4, ..group }, 2),
-        (Difficulty::Hard, 0) => (Group { copies: 4, twin_sets: 3, ..group }, 1),
-        (Difficulty::Hard, _) => (Group { lines: 260, copies: 8, targets_in_set: 3, ..group }, 3),
+        (Difficulty::Hard, 0) => (Group { lines: group.lines - 200, twin_sets: 3, ..group }, 1),
+        (Difficulty::Hard, _) => (Group { lines: 260, copies: 7, targets_in_set: 4, ..group }, 3),
     }
 }
 

@@ -65,7 +65,7 @@ pub fn write(draft: &mut Draft) {
     let all = if draft.printer.language == Language::Python { " (its entry in `__all__` too)" } else { "" };
     let rest = format!(
         "Where a module re-exports it or forwards to it under the same name, that name changes as well{all}, and so do the imports and uses that reach it that way. \
-         An alias keeps its name. Functions of the same name in other modules, local variables, comments and all other strings stay as they are."
+         Where it is imported under a different name, that different name stays. Functions of the same name in other modules, local variables, comments and all other strings stay as they are."
     );
     draft.rule(&[
         format!("Carry out a rename across the project: the definition, and every import and use of it. {rest}"),

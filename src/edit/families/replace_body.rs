@@ -1,9 +1,7 @@
 use crate::edit::draft::Draft;
 
 pub fn write(draft: &mut Draft) {
-    for mut group in draft.groups() {
-        // Each edit quotes a whole body, so fewer make as long a reply.
-        group.twin_sets = group.twin_sets.min(4);
+    for group in draft.groups() {
         let (file, sets, mut sketch) = draft.add_group(group, |body| body.push_update());
         let mut step = format!("In `{}`:", draft.path(file));
         for (name, _) in draft.targets(&sets) {

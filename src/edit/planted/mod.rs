@@ -3,7 +3,7 @@
 mod outline;
 mod plantings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -64,12 +64,12 @@ impl Repository {
         }
         let tasks: Vec<Option<Generated>> =
             slots.par_iter().map(|slot| (0..ATTEMPTS).find_map(|attempt| self.task(slot, attempt))).collect();
-        let skipped = slots
-            .iter()
-            .zip(&tasks)
-            .filter(|(_, task)| task.is_none())
-            .map(|(slot, _)| format!("{} ({}, {})", slot.family, slot.difficulty, slot.language));
-        let skipped = skipped.collect::<Vec<_>>().join(", ");
+        let skipped =
+            slots.iter().zip(&tasks).filter(|(_, task)| task.is_none()).map(|(slot, _)| match planter(slot.family) {
+                Some(_) => format!("{} ({}, {})", slot.family, slot.difficulty, slot.language),
+                None => slot.family.to_string(),
+            });
+        let skipped = Vec::from_iter(BTreeSet::from_iter(skipped)).join(", ");
         if !skipped.is_empty() {
             eprintln!("note: for seed {seed}, {} cannot supply these tasks, which are skipped: {skipped}", self.name);
         }

@@ -144,7 +144,7 @@ fn fix_braces(file: &Outline, count: usize, dice: &mut Dice) -> Option<Planting>
     })?;
     file.restoring(
         sites.iter().map(|(_, (rows, times))| (rows.clone(), file.rows(rows.clone()).repeat(*times))),
-        format!("there is one such fault in each of {}.", names(&sites)),
+        format!("these have one such fault each: {}.", names(&sites)),
     )
 }
 

@@ -1,0 +1,60 @@
+"""The edit benchmark for Inspect AI: `inspect eval repobench/edit --model NAME -T seed=7`."""
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageSystem, ChatMessageUser, GenerateConfig
+from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, accuracy, metric, scorer
+from inspect_ai.solver import TaskState
+from inspect_ai.solver import generate as ask
+
+import repobench
+
+# Inspect's default for some providers would cut a hard task's reply short.
+_OUTPUT_LIMIT = 32_000
+_STOP_REASONS = {"max_tokens": "truncated", "model_length": "context-overflow", "content_filter": "refused"}
+
+
+@metric
+def points() -> Metric:
+    """The benchmark's score: points out of 100, weighted by difficulty."""
+
+    def compute(scores: list[SampleScore]) -> float:
+        weights = [float((sample.score.metadata or {})["max_points"]) for sample in scores]
+        earned = sum(weight * sample.score.as_float() for weight, sample in zip(weights, scores, strict=True))
+        return 100 * earned / max(sum(weights), 1)
+
+    return compute
+
+
+@scorer(metrics=[points(), accuracy()])
+def syntax_trees() -> Scorer:
+    async def score(state: TaskState, target: Target) -> Score:
+        verdict = repobench.grade(state.metadata["task"], state.output.completion)
+        if not verdict["passed"] and state.output.choices:
+            verdict["reason"] = _STOP_REASONS.get(state.output.stop_reason, verdict["reason"])
+        value = CORRECT if verdict["passed"] else INCORRECT
+        return Score(value=value, explanation=verdict.get("detail"), metadata=dict(verdict))
+
+    return score
+
+
+@task
+def edit(
+    seed: int = 0,
+    seeds: int = 1,
+    family: repobench.Names = None,
+    language: repobench.Names = None,
+    difficulty: repobench.Names = None,
+    format: repobench.Names = None,
+    scale: int = 1,
+) -> Task:
+    """The tasks of `seeds` seeds in a row, from `seed` on."""
+    samples = []
+    for each in range(seed, seed + seeds):
+        for one in repobench.generate(each, family=family, language=language, difficulty=difficulty, format=format, scale=scale):
+            system, user = (message["content"] for message in one["messages"])
+            metadata = {"task": {**one, "messages": []}, "family": one["family"], "difficulty": one["difficulty"]}
+            prompt = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]
+            samples.append(Sample(id=one["id"], input=[*prompt], target=one["solution"], metadata=metadata))
+    config = GenerateConfig(max_tokens=_OUTPUT_LIMIT)
+    return Task(dataset=samples, solver=ask(), scorer=syntax_trees(), config=config, version=repobench.EDITION)

@@ -1,0 +1,132 @@
+"""Runs against the installed wheel. REPOBENCH names the command line's binary, which must agree with it."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+import ray
+from inspect_ai import eval as inspect_eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from ray.cluster_utils import Cluster
+
+import repobench
+from repobench import on_ray, training
+
+TASKS = repobench.generate(4, difficulty=["easy", "medium"])
+REPLIES = [[task["solution"], "No.", task["solution"][:-30]][index % 3] for index, task in enumerate(TASKS)]
+
+
+def command_line(*arguments, stdin=None):
+    done = subprocess.run([os.environ["REPOBENCH"], *arguments], input=stdin, capture_output=True, text=True, check=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.fixture
+def cli_verdicts(tmp_path):
+    (tmp_path / "tasks").write_text("".join(json.dumps(task) + "\n" for task in TASKS))
+    replies = "".join(json.dumps({"id": task["id"], "reply": reply}) + "\n" for task, reply in zip(TASKS, REPLIES))
+    return command_line("grade", tmp_path / "tasks", "-", stdin=replies)
+
+
+def test_tasks_and_verdicts_are_the_command_lines(cli_verdicts):
+    assert TASKS == command_line("generate", "--seed", "4", "--difficulty", "easy,medium")
+    assert repobench.grade_batch(TASKS, REPLIES) == cli_verdicts
+    assert {verdict["reason"] for verdict in cli_verdicts} == {None, "no-edits", "truncated"}
+
+
+def test_other_threads_run_while_a_batch_is_graded():
+    tasks, replies = [json.dumps(TASKS[-1])], [(0, TASKS[-1]["solution"])] * 100
+    inside = threading.Event()
+    interval = sys.getswitchinterval()
+    worker = threading.Thread(target=lambda: (inside.set(), repobench._native.grade(tasks, replies), inside.clear()))
+    # With no forced switches, this thread runs again before the worker ends only if the worker lets go of the GIL.
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        assert inside.is_set()
+    finally:
+        sys.setswitchinterval(interval)
+        worker.join()
+
+
+def test_apply_and_metrics():
+    reply = '[{"path": "a.py", "search": "x = 1", "replace": "x = 2"}]'
+    assert repobench.apply({"a.py": "x = 1\r\n"}, reply)["files"] == {"a.py": "x = 2\r\n"}
+    with pytest.raises(repobench.Refused) as refusal:
+        repobench.apply({"a.py": "x = 1\nx = 1\n"}, reply)
+    assert refusal.value.args[0] == "ambiguous"
+    scores = repobench.metrics(["a  =  1", "abbbbbbb"], ["a = 1", "accccccc"], language="python")
+    assert (scores["em"], scores["es"]) == (50, (83 + 12) / 2)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: repobench.generate(-1),
+        lambda: repobench.generate(0, family="nope"),
+        lambda: repobench.generate(0, scale=0),
+        lambda: repobench.grade({"id": "x"}, ""),
+        lambda: repobench.grade({**TASKS[0], "expected": {}}, ""),
+        lambda: repobench.grade_batch(TASKS, []),
+        lambda: repobench.apply({}, "", format="nope"),
+        lambda: repobench.metrics(["a"], ["a"], language="go"),
+        lambda: repobench.mine("no/such/folder"),
+    ],
+)
+def test_bad_input_is_an_input_error(call):
+    with pytest.raises(repobench.InputError):
+        call()
+
+
+def test_the_reward_takes_what_trl_passes():
+    row = next(training.examples([4], difficulty="easy"))
+    completions = [[{"role": "assistant", "content": TASKS[0]["solution"]}], "half a pair: \ud83d"]
+    rewards = training.reward(prompts=[row["prompt"]] * 2, completions=completions, task=[row["task"]] * 2, trainer_state=None)
+    assert rewards == [1.0, 0.0]
+
+
+def test_inspect_scores_as_grade_does(cli_verdicts, tmp_path):
+    replies = {task["messages"][1]["content"]: reply for task, reply in zip(TASKS, REPLIES)}
+
+    def answer(messages, *_):
+        output = ModelOutput.from_content("mockllm", replies[messages[-1].text])
+        output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
+        return output
+
+    model = get_model("mockllm/model", custom_outputs=answer)
+    choice = {"seed": 4, "difficulty": "easy,medium"}
+    [log] = inspect_eval("repobench/edit", model=model, task_args=choice, log_dir=str(tmp_path), display="none")
+    assert log.status == "success", log.error
+    assert {sample.id: sample.scores["syntax_trees"].metadata for sample in log.samples} == {v["id"]: v for v in cli_verdicts}
+    score = 100 * sum(v["points"] for v in cli_verdicts) / sum(v["max_points"] for v in cli_verdicts)
+    assert log.results.scores[0].metrics["points"].value == pytest.approx(score)
+
+
+def test_two_ray_workers_give_the_verdicts_and_rows_of_one_process(tmp_path, monkeypatch):
+    def answer(tasks):
+        return [task["solution"] if index % 2 else "No." for index, task in enumerate(tasks)]
+
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    # Keeps Ray on loopback.
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    node = {"node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20}
+    cluster = Cluster(initialize_head=True, head_node_args={**node, "num_cpus": 0, "include_dashboard": False})
+    source = str(Path(json.__file__).parent)
+    try:
+        for _ in range(2):
+            cluster.add_node(**node, num_cpus=1)
+        ray.init(address=cluster.address, _node_ip_address="127.0.0.1")
+        assert on_ray.grade_seeds(range(6), answer, str(tmp_path / "verdicts"), difficulty="easy") == 60
+        assert on_ray.mine_repositories([source], str(tmp_path / "rows")) > 0
+    finally:
+        ray.shutdown()
+        cluster.shutdown()
+    tasks = [task for seed in range(6) for task in repobench.generate(seed, difficulty="easy")]
+    alone = {v["id"]: (v["passed"], v["reason"]) for v in repobench.grade_batch(tasks, answer(tasks))}
+    assert {v["id"]: (v["passed"], v["reason"]) for v in pq.read_table(tmp_path / "verdicts").to_pylist()} == alone
+    assert pq.read_table(tmp_path / "rows").to_pylist() == repobench.mine(source)

@@ -1,0 +1,106 @@
+//! The real binary, run in scratch folders against local mocks. One test binary keeps the build short.
+
+mod apply;
+mod completion;
+mod edit;
+mod mock;
+mod providers;
+mod released;
+mod reports;
+mod resume;
+#[cfg(feature = "server")]
+mod server;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+pub const KEY: &str = "sk-test-4f9a1c7e5b3d8062";
+
+pub struct Scratch(tempfile::TempDir);
+
+pub fn scratch() -> Scratch {
+    Scratch(tempfile::tempdir().unwrap())
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn records(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn lines<'a>(records: impl IntoIterator<Item = &'a Value>) -> String {
+    records.into_iter().map(|record| format!("{record}\n")).collect()
+}
+
+impl Scratch {
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split at spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_repobench"));
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command.envs(
+            ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY"].map(|name| (name, KEY)),
+        );
+        command
+    }
+
+    pub fn output(&self, line: &str, status: i32) -> (String, String) {
+        texts(self.command(line).output().unwrap(), status)
+    }
+
+    pub fn ok(&self, line: &str) -> String {
+        self.output(line, 0).0
+    }
+
+    pub fn json(&self, line: &str, status: i32) -> Value {
+        serde_json::from_str(&self.output(&format!("{line} --json"), status).0).unwrap()
+    }
+
+    pub fn fails(&self, line: &str, status: i32, saying: &str) {
+        let (_, stderr) = self.output(line, status);
+        assert!(stderr.contains(saying), "`{line}` said: {stderr}");
+    }
+
+    /// Stores a run of these seeds in which the tasks that `passes` picks have the reference reply.
+    pub fn graded_run(&self, out: &str, model: &str, seeds: &str, passes: impl Fn(usize) -> bool) {
+        let tasks = format!("tasks-{seeds}.jsonl");
+        if !self.path(&tasks).exists() {
+            self.write(&tasks, self.ok(&format!("generate --seeds {seeds}")));
+        }
+        let reply = |(index, task): (usize, &Value)| {
+            let text = if passes(index) { task["solution"].clone() } else { "<script>alert(1)</script>\0".into() };
+            serde_json::json!({ "id": task["id"], "reply": text })
+        };
+        self.write("replies.jsonl", lines(&Vec::from_iter(records(&self.read(&tasks)).iter().enumerate().map(reply))));
+        texts(
+            self.command(&format!("grade {tasks} replies.jsonl --out {out}"))
+                .arg(format!("--model={model}"))
+                .output()
+                .unwrap(),
+            0,
+        );
+    }
+}
+
+pub fn texts(output: Output, status: i32) -> (String, String) {
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{stderr}\n{}", &stdout[..stdout.floor_char_boundary(2_000)]);
+    (stdout, stderr)
+}

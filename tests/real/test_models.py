@@ -1,0 +1,87 @@
+"""Real models: llama.cpp's server through four APIs, and the in-process decoder and encoders."""
+
+import json
+import os
+from pathlib import Path
+
+import pydantic
+import pytest
+from conftest import as_json, free_port, records, serving
+
+EASY = ["run", "edit", "--seed", "1", "--difficulty", "easy", "--family", "swap-args", "--max-output-tokens", "12"]
+APIS = {
+    "chat": ["--model", "openai-compatible/smol"],
+    "openai-chat": ["--model", "openai/smol"],
+    "responses": ["--model", "openai/smol", "--api", "responses"],
+    "completions": ["--model", "openai-compatible/smol", "--api", "completions"],
+    "anthropic": ["--model", "anthropic/smol"],
+}
+SOURCE = Path(json.__file__).parent
+
+
+@pytest.fixture(scope="module")
+def llama():
+    port = free_port()
+    with serving(["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 4096], port) as url:
+        yield url
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_an_edit_task_is_answered_and_an_overflow_is_told_apart(llama, api, tmp_path):
+    run = as_json(*EASY, *APIS[api], "--base-url", llama, "--difficulty", "medium", "--temperature", 0, "--out", tmp_path / "run")
+    easy, medium = sorted(records((tmp_path / "run/log.jsonl").read_text()), key=lambda entry: entry["id"])
+    assert (run["errors"], run["score"], run["suspected_cut_prompts"]) == (0, 0, 0)
+    assert 1500 < easy["usage"]["input"] < 4096 and 0 < easy["usage"]["output"] <= 12
+    assert easy["finish"] == ("length" if easy["usage"]["output"] == 12 else "stop")
+    assert medium["verdict"]["reason"] == "context-overflow"
+
+
+def test_the_embedded_model_continues_a_text_as_llama_cpp_does(llama, tmp_path):
+    flags = ["run", "pipeline", "--data", SOURCE, "--retriever", "usage", "--budget", 300, "--limit", 3, "--api", "completions"]
+    flags += ["--tokenizer", "HuggingFaceTB/SmolLM2-135M-Instruct", "--temperature", 0, "--max-output-tokens", 24]
+    as_json(*flags, "--out", tmp_path / "local")
+    as_json(*flags, *APIS["chat"], "--base-url", llama, "--out", tmp_path / "served")
+    local, served = (
+        {entry["id"]: entry["verdict"]["prediction"] for entry in records((tmp_path / run / "log.jsonl").read_text())}
+        for run in ["local", "served"]
+    )
+    # Rounding may tip one close choice of token.
+    assert sum(local[key] == served[key] != "" for key in local) >= 2, (local, served)
+
+
+def test_the_default_model_never_cuts_a_prompt(tmp_path):
+    run = as_json(*EASY, "--difficulty", "hard", "--out", tmp_path / "run")
+    assert run["context_overflow"] == 1 and run["usage"]["input"] > 1500 and run["usage"]["output"] > 0
+
+
+@pytest.mark.parametrize("encoder", ["sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"])
+def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_path):
+    texts = ["class Socket: connect to a host", "x = [1, 2, 3]", "def bake_bread(flour, yeast): knead the dough", "import os", "{}"]
+    row = {"repo_name": "r", "file_path": "a.py", "context": texts, "import_statement": "", "next_line": "x"}
+    row |= {"code": "def bake_rolls(flour, water): knead some dough", "gold_snippet_index": 2}
+    (tmp_path / "cff.jsonl").write_text(json.dumps(row))
+    assert as_json("run", "retrieve", "--data", "cff.jsonl", "--retriever", "dense", "--encoder", encoder, cwd=tmp_path)["score"] == 100
+
+
+def test_the_mocks_responses_have_the_official_sdks_shapes():
+    from anthropic.types import RawMessageStreamEvent
+    from google.genai.types import GenerateContentResponse
+    from ollama import ChatResponse
+    from openai.types.chat import ChatCompletionChunk
+    from openai.types.responses import ResponseStreamEvent
+
+    shapes = {
+        "openai-chat": ChatCompletionChunk,
+        "openai-responses": ResponseStreamEvent,
+        "anthropic": RawMessageStreamEvent,
+        "google": GenerateContentResponse,
+        "ollama": ChatResponse,
+    }
+    streams = json.loads((Path(__file__).parents[1] / "fixtures/provider-streams.json").read_text())
+    assert {stream["sdk"] for stream in streams} == set(shapes)
+    for stream in streams:
+        adapter = pydantic.TypeAdapter(shapes[stream["sdk"]])
+        for event in stream["events"]:
+            # The SDKs let unknown fields through, so the usage, which we read, is checked for them.
+            usage = getattr(adapter.validate_python(event), "usage", None)
+            assert set(getattr(usage, "model_extra", None) or {}) <= {"cost"}
