@@ -4,7 +4,12 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-STEPS = ["value = request.get('field_{n}')", "if value is None:", "    raise KeyError('field_{n}')", "total = value * 2"]
+STEPS = [
+    "value = request.get('field_{n}')",
+    "if value is None:",
+    "    raise KeyError('field_{n}')",
+    "total = value * 2",
+]
 STEPS += ["context.record('handler_{n}', total)", "log.debug('done {n}')"]
 
 
@@ -20,7 +25,9 @@ def steps(number: int, margin: str) -> str:
 
 def handlers(count: int) -> str:
     """Ten lines for each."""
-    return "".join(f"def handler_{n}(request, context):\n{steps(n, '    ')}    return total\n\n\n" for n in range(count))
+    return "".join(
+        f"def handler_{n}(request, context):\n{steps(n, '    ')}    return total\n\n\n" for n in range(count)
+    )
 
 
 def block(search: str, replace: str) -> str:
@@ -29,17 +36,26 @@ def block(search: str, replace: str) -> str:
 
 def reply(kind: str, edits: int, among: int) -> str:
     quotes = [steps(n, "" if kind == "shifted" else "    ") for n in range(0, among, among // edits)]
-    return "".join(block(quote.replace("value * 2", "offset / 7") if kind == "not found" else quote, quote.replace("* 2", "+ 3")) for quote in quotes)
+    return "".join(
+        block(quote.replace("value * 2", "offset / 7") if kind == "not found" else quote, quote.replace("* 2", "+ 3"))
+        for quote in quotes
+    )
 
 
 def completion_rows(path: Path, count: int) -> Path:
     """Each has a prompt of 8 KB."""
     code = handlers(40)[:8000]
     row = {"repo_name": "r", "file_path": "a.py", "import_statement": "", "context": [], "setting": "in_file"}
-    return write_records(path, (row | {"cropped_code": f"# {n}\n{code}", "next_line": f"y = {n}"} for n in range(count)))
+    return write_records(
+        path, (row | {"cropped_code": f"# {n}\n{code}", "next_line": f"y = {n}"} for n in range(count))
+    )
 
 
 def predictions(path: Path, code: Path, count: int) -> Path:
     """Each distinct line of real code is scored against the next."""
-    lines = list(dict.fromkeys(line for file in sorted(code.rglob("*.py")) for line in file.read_text().split("\n") if line.strip()))
+    lines = list(
+        dict.fromkeys(
+            line for file in sorted(code.rglob("*.py")) for line in file.read_text().split("\n") if line.strip()
+        )
+    )
     return write_records(path, ({"pred": lines[n], "gt": lines[n + 1], "language": "python"} for n in range(count)))

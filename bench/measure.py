@@ -51,7 +51,9 @@ def row(work: str, ours: float, theirs: float, unit: str) -> None:
 
 @contextmanager
 def serving(*command: object) -> Iterator[str]:
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as server:
         try:
             assert server.stdout
             yield f"http://127.0.0.1:{server.stdout.readline().split(':')[-1].strip()}"
@@ -61,7 +63,19 @@ def serving(*command: object) -> Iterator[str]:
 
 def complete(count: int, url: str) -> Cost:
     rows = inputs.completion_rows(Path("rows.jsonl"), count)
-    return measure(BINARY, "run", "complete", "--data", rows, "--model", "openai-compatible/m", "--base-url", url, "--concurrency", 32)
+    return measure(
+        BINARY,
+        "run",
+        "complete",
+        "--data",
+        rows,
+        "--model",
+        "openai-compatible/m",
+        "--base-url",
+        url,
+        "--concurrency",
+        32,
+    )
 
 
 def harness() -> None:
@@ -84,22 +98,39 @@ def apply() -> None:
         reply = inputs.reply(kind, 50, 1000)
         ours = statistics.median(apply_once(text, reply, int(kind == "not found")).wall for _ in range(21))
         Path("big.py").write_text(text)
-        row(f"apply, {kind}, beside aider-chat", 1e3 * ours, 1e3 * peer("aider", "apply", "big.py", "reply.txt").wall, "ms")
+        row(
+            f"apply, {kind}, beside aider-chat",
+            1e3 * ours,
+            1e3 * peer("aider", "apply", "big.py", "reply.txt").wall,
+            "ms",
+        )
 
 
 def metrics() -> None:
     pairs = inputs.predictions(Path("pairs.jsonl"), WORK / "code", 100_000)
-    row("EM, ES and CodeBLEU, beside fuzzywuzzy and codebleu", measure(BINARY, "score", pairs).wall, peer("metrics", "metrics", pairs).wall, "s")
+    row(
+        "EM, ES and CodeBLEU, beside fuzzywuzzy and codebleu",
+        measure(BINARY, "score", pairs).wall,
+        peer("metrics", "metrics", pairs).wall,
+        "s",
+    )
 
 
 def retrieval() -> None:
     measure(BINARY, "mine", WORK / "code", "--per-file", 6, "--out", "mined.jsonl")
     with open("mined.jsonl") as lines:
         rows = [row for row in map(json.loads, lines) if row["setting"] != "in_file" and len(row["context"]) >= 5]
-    chosen = inputs.write_records(Path("chosen.jsonl"), (rows[n] for n in sorted(random.Random(0).sample(range(len(rows)), 5000))))
+    chosen = inputs.write_records(
+        Path("chosen.jsonl"), (rows[n] for n in sorted(random.Random(0).sample(range(len(rows)), 5000)))
+    )
     for method in ["jaccard", "edit"]:
         ours = measure(BINARY, "run", "retrieve", "--data", chosen, "--retriever", method)
-        row(f"{method} retrieval, beside plain Python", ours.wall, peer("metrics", "retrieval", chosen, method).wall, "s")
+        row(
+            f"{method} retrieval, beside plain Python",
+            ours.wall,
+            peer("metrics", "retrieval", chosen, method).wall,
+            "s",
+        )
 
 
 def mine_copies(count: int) -> Cost:
@@ -113,18 +144,31 @@ def growth() -> None:
     with serving(sys.executable, HERE / "mock_server.py") as url:
         cases: dict[str, Callable[[int], Cost]] = {
             "apply: 100,000 lines": lambda n: apply_once(inputs.handlers(10_000 * n), inputs.reply("exact", 50, 1000)),
-            "apply: 1,000 edits": lambda n: apply_once(inputs.handlers(10_000), inputs.reply("shifted", 1000 * n, 10_000)),
-            "apply: 100,000 identical lines": lambda n: apply_once("x\n" * 100_000 * n + "y\n", inputs.block("x\n" * 100 * n + "y\n", "z\n")),
-            "apply: one line of 300 KB": lambda n: apply_once("a = [" + "1, " * 100_000 * n + "77]\n", inputs.block("77\n", "78\n")),
-            "apply: nesting 10,000 deep": lambda n: apply_once("a = " + "[" * 10_000 * n + "7" + "]" * 10_000 * n + "\n", inputs.block("7\n", "(\n")),
+            "apply: 1,000 edits": lambda n: apply_once(
+                inputs.handlers(10_000), inputs.reply("shifted", 1000 * n, 10_000)
+            ),
+            "apply: 100,000 identical lines": lambda n: apply_once(
+                "x\n" * 100_000 * n + "y\n", inputs.block("x\n" * 100 * n + "y\n", "z\n")
+            ),
+            "apply: one line of 300 KB": lambda n: apply_once(
+                "a = [" + "1, " * 100_000 * n + "77]\n", inputs.block("77\n", "78\n")
+            ),
+            "apply: nesting 10,000 deep": lambda n: apply_once(
+                "a = " + "[" * 10_000 * n + "7" + "]" * 10_000 * n + "\n", inputs.block("7\n", "(\n")
+            ),
             "run complete: 10,000 rows": lambda n: complete(10_000 * n, url),
             "mine: one copy of pylint": mine_copies,
-            "generate: ten hard tasks at scale 2": lambda n: measure(BINARY, "generate", "--seed", 0, "--difficulty", "hard", "--scale", 2 * n),
+            "generate: ten hard tasks at scale 2": lambda n: measure(
+                BINARY, "generate", "--seed", 0, "--difficulty", "hard", "--scale", 2 * n
+            ),
         }
         for name, case in cases.items():
             costs = small, large = case(1), case(10)
             cells = " | ".join(f"{cost.wall:.2f} s, {cost.megabytes:.0f} MB" for cost in costs)
-            print(f"| {name} | {cells} | {large.wall / small.wall:.1f} | {large.megabytes / small.megabytes:.1f} |", flush=True)
+            print(
+                f"| {name} | {cells} | {large.wall / small.wall:.1f} | {large.megabytes / small.megabytes:.1f} |",
+                flush=True,
+            )
 
 
 def board() -> None:
@@ -138,15 +182,21 @@ def board() -> None:
             if upload % 25 == 0:
                 token = subprocess.check_output([BINARY, "token", "create", f"sender{upload}"], text=True).strip()
             runs = [{"repeat": n, "replies": [{"id": "python/in_file/0", "reply": f"y = {n % 2}"}]} for n in range(10)]
-            body = json.dumps({"format_version": 1, "benchmark": "complete", "model": f"m{upload}", "data": digest, "runs": runs})
-            urllib.request.urlopen(urllib.request.Request(f"{url}/api/v1/runs", body.encode(), {"Authorization": f"Bearer {token}"})).read()
+            body = json.dumps(
+                {"format_version": 1, "benchmark": "complete", "model": f"m{upload}", "data": digest, "runs": runs}
+            )
+            urllib.request.urlopen(
+                urllib.request.Request(f"{url}/api/v1/runs", body.encode(), {"Authorization": f"Bearer {token}"})
+            ).read()
             if upload in (99, 999):
                 start = time.perf_counter()
                 for _ in range(500):
                     urllib.request.urlopen(f"{url}/boards/complete-one").read()
                 milliseconds.append(2 * (time.perf_counter() - start))
     small, large = milliseconds
-    print(f"\nA board loads in {small:.2f} ms with 1,000 runs and in {large:.2f} ms with 10,000: {large / small:.2f} times.")
+    print(
+        f"\nA board of 1,000 runs loads in {small:.2f} ms, of 10,000 in {large:.2f} ms: {large / small:.2f} times."
+    )
 
 
 if __name__ == "__main__":

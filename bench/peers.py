@@ -21,7 +21,10 @@ def harness(rows: str, url: str) -> Callable[[], object]:
     from inspect_ai.scorer import exact
 
     def work() -> None:
-        task = Task(dataset=[Sample(input=row["cropped_code"], target=row["next_line"]) for row in rows_of(rows)], scorer=exact())
+        task = Task(
+            dataset=[Sample(input=row["cropped_code"], target=row["next_line"]) for row in rows_of(rows)],
+            scorer=exact(),
+        )
         [log] = eval(task, model="openai-api/mock/m", model_base_url=url, max_connections=32, display="none")
         assert log.status == "success", log.error
 

@@ -46,24 +46,40 @@ fn report(work: &str, ours: f64, beside: &str, theirs: f64) {
 fn edit_tasks() {
     let mut hard = Selection::default();
     hard.difficulties = vec![Difficulty::Hard];
-    let generate = || Vec::from_iter((0..6).flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid")));
+    let generate =
+        || Vec::from_iter((0..6).flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid")));
     let tasks: Vec<Task> = generate();
     let each = |total: f64| total / tasks.len() as f64;
-    let parse_all = seconds(1, || bare_parse(tasks.iter().flat_map(|task| task.files.values().map(|text| (task.language, text)))));
-    report("generating a hard task", each(seconds(1, || drop(generate()))), "one parse of all its files", each(parse_all));
+    let parse_all =
+        seconds(1, || bare_parse(tasks.iter().flat_map(|task| task.files.values().map(|text| (task.language, text)))));
+    report(
+        "generating a hard task",
+        each(seconds(1, || drop(generate()))),
+        "one parse of all its files",
+        each(parse_all),
+    );
 
-    let parse_changed = seconds(1, || bare_parse(tasks.iter().flat_map(|task| task.expected.values().map(|text| (task.language, text)))));
+    let parse_changed = seconds(1, || {
+        bare_parse(tasks.iter().flat_map(|task| task.expected.values().map(|text| (task.language, text))))
+    });
     // The reference gives the expected bytes, which need no parse. With a blank line in each block, trees are compared.
     let replies = [("with the expected bytes", "===\n    </content>"), ("spaced differently", "\n===\n    </content>")];
     for (kind, ending) in replies {
         let replies = Vec::from_iter(tasks.iter().map(|task| task.solution.replace(replies[0].1, ending)));
-        let grade = || tasks.iter().zip(&replies).for_each(|(task, reply)| assert!(repobench::grade(task, reply).passed));
-        report(&format!("grading a hard reply {kind}"), each(seconds(1, grade)), "one parse of the files it changes", each(parse_changed));
+        let grade =
+            || tasks.iter().zip(&replies).for_each(|(task, reply)| assert!(repobench::grade(task, reply).passed));
+        report(
+            &format!("grading a hard reply {kind}"),
+            each(seconds(1, grade)),
+            "one parse of the files it changes",
+            each(parse_changed),
+        );
     }
 }
 
 fn mining(folder: &Path) {
-    let files = ignore::Walk::new(folder).flatten().filter(|entry| entry.path().extension().is_some_and(|end| end == "py"));
+    let files =
+        ignore::Walk::new(folder).flatten().filter(|entry| entry.path().extension().is_some_and(|end| end == "py"));
     let texts = Vec::from_iter(files.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()));
     let mine = || {
         for row in repobench::mine(folder, &MineOptions::default()).expect("the folder holds Python code") {
@@ -71,12 +87,20 @@ fn mining(folder: &Path) {
         }
     };
     let (one_core, lines) = (seconds(1, mine), texts.iter().map(|text| text.lines().count()).sum::<usize>());
-    report(&format!("mining {lines} lines on one core"), one_core, "one parse of them", seconds(1, || bare_parse(texts.iter().map(|text| (Language::Python, text)))));
+    report(
+        &format!("mining {lines} lines on one core"),
+        one_core,
+        "one parse of them",
+        seconds(1, || bare_parse(texts.iter().map(|text| (Language::Python, text)))),
+    );
     report("mining on one core", one_core, "on two", seconds(2, mine));
 }
 
 fn main() {
     println!("| work | ours | beside | ratio |\n|---|--:|---|--:|");
     edit_tasks();
-    std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).for_each(|folder| mining(Path::new(&folder)));
+    std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with("--"))
+        .for_each(|folder| mining(Path::new(&folder)));
 }

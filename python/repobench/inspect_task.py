@@ -51,7 +51,9 @@ def edit(
     """The tasks of `seeds` seeds in a row, from `seed` on."""
     samples = []
     for each in range(seed, seed + seeds):
-        for one in repobench.generate(each, family=family, language=language, difficulty=difficulty, format=format, scale=scale):
+        for one in repobench.generate(
+            each, family=family, language=language, difficulty=difficulty, format=format, scale=scale
+        ):
             system, user = (message["content"] for message in one["messages"])
             metadata = {"task": {**one, "messages": []}, "family": one["family"], "difficulty": one["difficulty"]}
             prompt = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]

@@ -12,7 +12,12 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 create_exception!(repobench, InputError, PyValueError, "An argument that cannot be used. The message names the cause.");
-create_exception!(repobench, Refused, PyException, "A reply that cannot be applied. Its arguments are the reason and a message.");
+create_exception!(
+    repobench,
+    Refused,
+    PyException,
+    "A reply that cannot be applied. Its arguments are the reason and a message."
+);
 
 fn input_error(error: impl std::fmt::Display) -> PyErr {
     InputError::new_err(error.to_string())
@@ -39,8 +44,22 @@ fn generate(py: Python, seed: u64, selection: &str) -> PyResult<String> {
 fn grade(py: Python, tasks: Vec<String>, replies: Vec<(usize, String)>) -> PyResult<String> {
     py.detach(|| {
         let tasks: Vec<Task> = tasks.par_iter().map(|task| parse("task", task)).collect::<PyResult<_>>()?;
+        let is_sound =
+            |task: &&Task| !task.expected.is_empty() && task.expected.keys().all(|path| task.files.contains_key(path));
+        if let Some(task) = tasks.iter().find(|task| !is_sound(task)) {
+            return Err(input_error(format!(
+                "in the task {}, `expected` must name one or more of its `files`",
+                task.id
+            )));
+        }
         let grade = |(index, reply): &(usize, String)| Some(repobench::grade(tasks.get(*index)?, reply));
-        to_json(&replies.par_iter().map(grade).collect::<Option<Vec<_>>>().ok_or_else(|| input_error("a reply has no task"))?)
+        to_json(
+            &replies
+                .par_iter()
+                .map(grade)
+                .collect::<Option<Vec<_>>>()
+                .ok_or_else(|| input_error("a reply has no task"))?,
+        )
     })
 }
 
@@ -54,14 +73,25 @@ fn apply(py: Python, files: BTreeMap<String, String>, reply: &str, format: &str)
 
 #[pyfunction]
 fn metrics(py: Python, pairs: Vec<(String, String)>, language: &str, similarity: &str) -> PyResult<String> {
-    py.detach(|| to_json(&repobench::metrics(&pairs, parse("language", language)?, parse("similarity", similarity)?).map_err(input_error)?))
+    py.detach(|| {
+        to_json(
+            &repobench::metrics(&pairs, parse("language", language)?, parse("similarity", similarity)?)
+                .map_err(input_error)?,
+        )
+    })
 }
 
 #[pyfunction]
 fn mine(py: Python, repository: PathBuf, per_file: Option<usize>, seed: u64) -> PyResult<String> {
     let mut options = MineOptions::default();
     (options.per_file, options.seed) = (per_file.unwrap_or(usize::MAX), seed);
-    py.detach(|| to_json(&repobench::mine(&repository, &options).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(input_error)?))
+    py.detach(|| {
+        to_json(
+            &repobench::mine(&repository, &options)
+                .and_then(Iterator::collect::<Result<Vec<_>, _>>)
+                .map_err(input_error)?,
+        )
+    })
 }
 
 #[pymodule]

@@ -10,11 +10,10 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 import ray
+import repobench
 from inspect_ai import eval as inspect_eval
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from ray.cluster_utils import Cluster
-
-import repobench
 from repobench import on_ray, training
 
 TASKS = repobench.generate(4, difficulty=["easy", "medium"])
@@ -22,7 +21,9 @@ REPLIES = [[task["solution"], "No.", task["solution"][:-30]][index % 3] for inde
 
 
 def command_line(*arguments, stdin=None):
-    done = subprocess.run([os.environ["REPOBENCH"], *arguments], input=stdin, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [os.environ["REPOBENCH"], *arguments], input=stdin, capture_output=True, text=True, check=True
+    )
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
@@ -86,7 +87,9 @@ def test_bad_input_is_an_input_error(call):
 def test_the_reward_takes_what_trl_passes():
     row = next(training.examples([4], difficulty="easy"))
     completions = [[{"role": "assistant", "content": TASKS[0]["solution"]}], "half a pair: \ud83d"]
-    rewards = training.reward(prompts=[row["prompt"]] * 2, completions=completions, task=[row["task"]] * 2, trainer_state=None)
+    rewards = training.reward(
+        prompts=[row["prompt"]] * 2, completions=completions, task=[row["task"]] * 2, trainer_state=None
+    )
     assert rewards == [1.0, 0.0]
 
 
@@ -102,7 +105,9 @@ def test_inspect_scores_as_grade_does(cli_verdicts, tmp_path):
     choice = {"seed": 4, "difficulty": "easy,medium"}
     [log] = inspect_eval("repobench/edit", model=model, task_args=choice, log_dir=str(tmp_path), display="none")
     assert log.status == "success", log.error
-    assert {sample.id: sample.scores["syntax_trees"].metadata for sample in log.samples} == {v["id"]: v for v in cli_verdicts}
+    assert {sample.id: sample.scores["syntax_trees"].metadata for sample in log.samples} == {
+        v["id"]: v for v in cli_verdicts
+    }
     score = 100 * sum(v["points"] for v in cli_verdicts) / sum(v["max_points"] for v in cli_verdicts)
     assert log.results.scores[0].metrics["points"].value == pytest.approx(score)
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 use jiff::civil::Date;
 use rayon::prelude::*;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::mine::{MineOptions, Repository};
+use super::pickle::Pickle;
 use super::row::{Columns, Hints, LEVELS};
 use super::{Row, Setting, parquet_rows};
 use crate::jsonl;
@@ -176,9 +177,7 @@ impl DataOptions {
                     batch.map_or_else(|error| vec![Err(error)], |lines| lines.par_iter().map(parse).collect())
                 })));
             }
-            let pickle =
-                serde_pickle::from_reader(reader, Default::default()).context("it is not a pickle of plain data")?;
-            Box::new(self.rows_of_pickle(pickle)?.into_iter().map(Ok))
+            Box::new(Pickle::read(reader)?.rows(&|group| !SPLITS.contains(&group) || group == self.split())?)
         };
         let to_row = move |value: Result<Value>| serde_json::from_value::<Columns>(value?)?.into_row(hints);
         Ok(Box::new(
@@ -186,18 +185,5 @@ impl DataOptions {
                 .zip(values)
                 .map(move |(number, value): (u64, _)| to_row(value).with_context(|| format!("{name}, row {number}"))),
         ))
-    }
-
-    /// The paper's pickles nest their lists under `train` and `test`, then `easy` and `hard`.
-    fn rows_of_pickle(&self, pickle: Value) -> Result<Vec<Value>> {
-        match pickle {
-            Value::Array(rows) => Ok(rows),
-            Value::Object(groups) => {
-                let wanted =
-                    groups.into_iter().filter(|(name, _)| !SPLITS.contains(&name.as_str()) || name == self.split());
-                Ok(wanted.map(|(_, group)| self.rows_of_pickle(group)).collect::<Result<Vec<_>>>()?.concat())
-            }
-            _ => bail!("the pickle holds no list of rows"),
-        }
     }
 }

@@ -5,6 +5,7 @@ mod extract;
 pub mod metrics;
 pub mod mine;
 mod parquet_rows;
+mod pickle;
 pub mod predictions;
 mod prompt;
 pub mod retrieve;

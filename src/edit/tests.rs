@@ -122,7 +122,7 @@ fn digest(threads: usize) -> String {
 #[test]
 fn a_seed_gives_the_same_bytes_at_any_thread_count() {
     // If this fails after a change to the generator, raise EDITION and pin the new digest.
-    let pinned = (1, "DIGEST");
+    let pinned = (1, "074fbf27f5567624a61b78317a7818b42bed41c69c2e979733c699c5edb91644");
     assert_eq!((EDITION, digest(1).as_str()), pinned);
     assert_eq!(digest(4), pinned.1);
 }

@@ -122,7 +122,9 @@ fn prepare(folder: &mut RunFolder, done: &HashSet<(String, u32)>) -> Result<()> 
         tasks += 1;
         spinner.set_message(format!("{tasks} tasks prepared"));
         jsonl::write(&mut out, &planned).context("cannot write the run's tasks")?;
-        if let (Planned::Rank(task, Some(ranking)), Plan::Retrieve { retriever, .. }) = (&planned, &manifest.plan) {
+        if let (Planned::Rank { task, ranking: Some(ranking) }, Plan::Retrieve { retriever, .. }) =
+            (&planned, &manifest.plan)
+        {
             let reply = json!(ranking).to_string();
             let verdict = task.grade(&reply, retriever.method);
             folder.append(&Entry::answered(&task.id, 0, Answer::of(reply, Ending::Stop), verdict))?;
@@ -205,7 +207,7 @@ pub fn estimate(manifest: &Manifest) -> Result<Estimate> {
         let request = match planned {
             Planned::Edit(task) => task.request(),
             Planned::Line(task) => task.request(),
-            Planned::Rank(..) => return Ok(()),
+            Planned::Rank { .. } => return Ok(()),
         };
         let input = tokens::estimate(&request.prompt.text()) as u64;
         sum.requests += repeats;

@@ -42,7 +42,12 @@ pub enum Planned {
     Edit(Task),
     Line(LineTask),
     /// With its ranking, unless that is known already.
-    Rank(RankTask, #[serde(skip)] Option<Vec<usize>>),
+    Rank {
+        #[serde(flatten)]
+        task: RankTask,
+        #[serde(skip)]
+        ranking: Option<Vec<usize>>,
+    },
 }
 
 /// The tasks of a file, checked, with no id twice.
@@ -164,7 +169,7 @@ impl Plan {
                     let mut rankings = retriever.rank_all(&unranked)?.into_iter();
                     for task in tasks {
                         let ranking = if (cut.is_ranked)(&task.id) { None } else { rankings.next() };
-                        take(Planned::Rank(task, ranking))?;
+                        take(Planned::Rank { task, ranking })?;
                     }
                 }
             }

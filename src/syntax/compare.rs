@@ -22,7 +22,10 @@ pub fn compare(language: Language, expected: &str, actual: &str) -> Comparison {
     if expected == actual {
         return Comparison::Same;
     }
-    let Some(expected_tree) = parse_expected(language, expected) else { return Comparison::Differs { line: 1 } };
+    // A tree that the parser had to repair can equal that of the repaired text.
+    let Some(expected_tree) = parse_expected(language, expected).filter(|tree| !tree.root_node().has_error()) else {
+        return Comparison::Differs { line: 1 };
+    };
     let Some(actual_tree) = reparse(language, actual, expected, &expected_tree) else {
         return Comparison::Broken { line: 1 };
     };
@@ -229,6 +232,7 @@ mod tests {
             (Swift, "let x = a == b\n", "let x = a != b\n"),
             (Python, "x = d[1]\n", "x = d[1,]\n"),
             (Python, "x = (y)\n", "x = (y,)\n"),
+            (Java, "class A { void f() { }", "class A { void f() { } }"),
             (Python, "x = '{a}'\n", "x = f'{a}'\n"),
             (Python, "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n"),
             (

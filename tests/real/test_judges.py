@@ -55,7 +55,9 @@ def test_compilers_accept_the_projects_and_reach_the_decoys(language, tmp_path):
         if task["difficulty"] == "medium":
             names = {os.path.basename(path) for path in task["expected"]}
             decoy = next(path for path in files if path not in task["expected"] and os.path.basename(path) in names)
-            broken.append(write_tree(tmp_path / f"{name}-planted", expected | {decoy: files[decoy] + PLANTED[language]}))
+            broken.append(
+                write_tree(tmp_path / f"{name}-planted", expected | {decoy: files[decoy] + PLANTED[language]})
+            )
     # These two take seconds to start, and their projects cannot clash.
     if language in ("typescript", "python"):
         sound = [tmp_path / "sound"]

@@ -22,13 +22,17 @@ SOURCE = Path(json.__file__).parent
 @pytest.fixture(scope="module")
 def llama():
     port = free_port()
-    with serving(["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 4096], port) as url:
+    with serving(
+        ["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 4096], port
+    ) as url:
         yield url
 
 
 @pytest.mark.parametrize("api", APIS)
 def test_an_edit_task_is_answered_and_an_overflow_is_told_apart(llama, api, tmp_path):
-    run = as_json(*EASY, *APIS[api], "--base-url", llama, "--difficulty", "medium", "--temperature", 0, "--out", tmp_path / "run")
+    run = as_json(
+        *EASY, *APIS[api], "--base-url", llama, "--difficulty", "medium", "--temperature", 0, "--out", tmp_path / "run"
+    )
     easy, medium = sorted(records((tmp_path / "run/log.jsonl").read_text()), key=lambda entry: entry["id"])
     assert (run["errors"], run["score"], run["suspected_cut_prompts"]) == (0, 0, 0)
     assert 1500 < easy["usage"]["input"] < 4096 and 0 < easy["usage"]["output"] <= 12
@@ -37,7 +41,20 @@ def test_an_edit_task_is_answered_and_an_overflow_is_told_apart(llama, api, tmp_
 
 
 def test_the_embedded_model_continues_a_text_as_llama_cpp_does(llama, tmp_path):
-    flags = ["run", "pipeline", "--data", SOURCE, "--retriever", "usage", "--budget", 300, "--limit", 3, "--api", "completions"]
+    flags = [
+        "run",
+        "pipeline",
+        "--data",
+        SOURCE,
+        "--retriever",
+        "usage",
+        "--budget",
+        300,
+        "--limit",
+        3,
+        "--api",
+        "completions",
+    ]
     flags += ["--tokenizer", "HuggingFaceTB/SmolLM2-135M-Instruct", "--temperature", 0, "--max-output-tokens", 24]
     as_json(*flags, "--out", tmp_path / "local")
     as_json(*flags, *APIS["chat"], "--base-url", llama, "--out", tmp_path / "served")
@@ -56,11 +73,22 @@ def test_the_default_model_never_cuts_a_prompt(tmp_path):
 
 @pytest.mark.parametrize("encoder", ["sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"])
 def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_path):
-    texts = ["class Socket: connect to a host", "x = [1, 2, 3]", "def bake_bread(flour, yeast): knead the dough", "import os", "{}"]
+    texts = [
+        "class Socket: connect to a host",
+        "x = [1, 2, 3]",
+        "def bake_bread(flour, yeast): knead the dough",
+        "import os",
+        "{}",
+    ]
     row = {"repo_name": "r", "file_path": "a.py", "context": texts, "import_statement": "", "next_line": "x"}
     row |= {"code": "def bake_rolls(flour, water): knead some dough", "gold_snippet_index": 2}
     (tmp_path / "cff.jsonl").write_text(json.dumps(row))
-    assert as_json("run", "retrieve", "--data", "cff.jsonl", "--retriever", "dense", "--encoder", encoder, cwd=tmp_path)["score"] == 100
+    assert (
+        as_json("run", "retrieve", "--data", "cff.jsonl", "--retriever", "dense", "--encoder", encoder, cwd=tmp_path)[
+            "score"
+        ]
+        == 100
+    )
 
 
 def test_the_mocks_responses_have_the_official_sdks_shapes():

@@ -17,7 +17,12 @@ def runs(tmp_path_factory):
     (folder / "tasks").write_text(repobench("generate", "--seed", 2))
     tasks = records((folder / "tasks").read_text())
     for name, model, passes in [("a", "zeta", 28), ("b", f"alpha {MARKUP}", 10)]:
-        wrong = [f"</script>{MARKUP}" if index % 2 else task["solution"].replace("===\n    </content>", "oops\n===\n</content>", 1) for index, task in enumerate(tasks)]
+        wrong = [
+            f"</script>{MARKUP}"
+            if index % 2
+            else task["solution"].replace("===\n    </content>", "oops\n===\n</content>", 1)
+            for index, task in enumerate(tasks)
+        ]
         replies = [task["solution"] for task in tasks[:passes]] + wrong[passes:]
         lines = "".join(json.dumps({"id": task["id"], "reply": reply}) + "\n" for task, reply in zip(tasks, replies))
         repobench("grade", "tasks", "-", "--model", model, "--out", name, input=lines, cwd=folder)
@@ -32,7 +37,10 @@ def page(request):
         problems = []
         page.on("pageerror", lambda error: problems.append(error))
         page.on("dialog", lambda dialog: problems.append(dialog.message))
-        page.on("request", lambda sent: sent.url.startswith(("file:", "blob:", "http://127.0.0.1")) or problems.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith(("file:", "blob:", "http://127.0.0.1")) or problems.append(sent.url),
+        )
         yield page
         assert problems == []
 

@@ -19,7 +19,9 @@ JAVA = ["java.net.http", "jdk.jfr"]
 def rows_with_gold(project):
     rows = records(repobench("mine", PROJECTS / project, "--per-file", 5))
     for row in rows:
-        assert all(row["next_line"].strip() not in text for text in [row["all_code"], *(s["snippet"] for s in row["context"])])
+        assert all(
+            row["next_line"].strip() not in text for text in [row["all_code"], *(s["snippet"] for s in row["context"])]
+        )
     return [(row, row["context"][row["gold_snippet_index"]]) for row in rows if row["setting"] != "in_file"]
 
 
@@ -62,15 +64,22 @@ def test_python_golds_are_what_the_interpreter_binds(project, monkeypatch):
         )
 
     # A test module can need a library that is not installed, and then cannot be imported to be checked.
-    check_share(project, [is_right(row, gold) for row, gold in rows_with_gold(project) if "test" not in row["file_path"]])
+    check_share(
+        project, [is_right(row, gold) for row, gold in rows_with_gold(project) if "test" not in row["file_path"]]
+    )
 
 
 @pytest.mark.parametrize("project", JAVA)
 def test_java_golds_are_what_javac_resolves(project):
     root = PROJECTS / project
-    resolved = subprocess.run(["java", Path(__file__).with_name("Resolve.java"), root], capture_output=True, text=True, check=True)
+    resolved = subprocess.run(
+        ["java", Path(__file__).with_name("Resolve.java"), root], capture_output=True, text=True, check=True
+    )
     known = set(resolved.stdout.split("\n"))
-    uses = [f"{root / row['file_path']}\t{row['line']}\t{gold['identifier']}\t{root / gold['path']}" for row, gold in rows_with_gold(project)]
+    uses = [
+        f"{root / row['file_path']}\t{row['line']}\t{gold['identifier']}\t{root / gold['path']}"
+        for row, gold in rows_with_gold(project)
+    ]
     check_share(project, [use in known for use in uses])
 
 
@@ -81,7 +90,9 @@ def test_usage_doubles_jaccard_on_projects_that_it_was_not_fitted_on(projects, t
     for retriever in ["jaccard", "usage"]:
         subsets = as_json("run", "retrieve", "--data", "rows.jsonl", "--retriever", retriever, cwd=tmp_path)["subsets"]
         hard[retriever] = [part["acc@1"] for part in subsets if part["difficulty"] == "hard"]
-    assert len(hard["usage"]) == 2 and all(ours >= 2 * theirs for ours, theirs in zip(hard["usage"], hard["jaccard"])), hard
+    assert len(hard["usage"]) == 2 and all(
+        ours >= 2 * theirs for ours, theirs in zip(hard["usage"], hard["jaccard"])
+    ), hard
 
 
 # The Rust project is this one, in `cargo test`.

@@ -15,17 +15,30 @@ from conftest import as_json, records, repobench
 
 SNIPPETS = [{"identifier": f"f{n}", "path": "lib.py", "snippet": f"def f{n}(): pass"} for n in range(10)]
 COMMON = {"repo_name": "r", "file_path": "a.py", "import_statement": "import lib", "next_line": "f3()"}
-ROW = COMMON | {"context": SNIPPETS, "cropped_code": "x = 1\n", "all_code": "x = 1\n", "token_num": 700, "gold_snippet_index": 3}
+ROW = COMMON | {
+    "context": SNIPPETS,
+    "cropped_code": "x = 1\n",
+    "all_code": "x = 1\n",
+    "token_num": 700,
+    "gold_snippet_index": 3,
+}
 CONTROL = ["--model", "control/reference"]
 
 
 def test_a_hub_data_set_is_listed_downloaded_and_filtered(tmp_path):
-    dates = ["2023-11-30 23:00:00+00:00", "2023-12-05 10:00:00+00:00", "2023-12-05 10:00:00+00:00", "2023-12-31 09:00:00+00:00"]
+    dates = [
+        "2023-11-30 23:00:00+00:00",
+        "2023-12-05 10:00:00+00:00",
+        "2023-12-05 10:00:00+00:00",
+        "2023-12-31 09:00:00+00:00",
+    ]
     rows = [ROW | {"created_at": date, "level": level} for date, level in zip(dates, ["2k", "2k", "32k", "2k"])]
     pq.write_table(pa.Table.from_pylist(rows), tmp_path / "rows.parquet")
     content = (tmp_path / "rows.parquet").read_bytes()
     names = [f"data/{split}-00000-of-00001-abc.parquet" for split in ["cross_file_first", "in_file"]]
-    listing = json.dumps([{"type": "file", "path": name, "oid": "0", "size": len(content)} for name in [*names, "README.md"]])
+    listing = json.dumps(
+        [{"type": "file", "path": name, "oid": "0", "size": len(content)} for name in [*names, "README.md"]]
+    )
 
     class Hub(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
@@ -43,19 +56,28 @@ def test_a_hub_data_set_is_listed_downloaded_and_filtered(tmp_path):
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
-        environment = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HOME": str(tmp_path / "hub")}
+        environment = os.environ | {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HOME": str(tmp_path / "hub"),
+        }
         run = ["run", "complete", "--data", "hf://lab/repobench_python", *CONTROL]
         everything = as_json(*run, env=environment, cwd=tmp_path)
         official = as_json(*run, "--preset", "official", env=environment, cwd=tmp_path)
         hub.shutdown()
-    assert {name: part["rows"] for name, part in everything["settings"].items()} == {"cross_file_first": 4, "in_file": 4}
+    assert {name: part["rows"] for name, part in everything["settings"].items()} == {
+        "cross_file_first": 4,
+        "in_file": 4,
+    }
     assert (official["tasks"], official["em"]) == (2, 100)
 
 
 @pytest.mark.parametrize("protocol", [3, 4, 5])
 def test_the_papers_pickles_are_read(protocol, tmp_path):
     row = COMMON | {"context": [snippet["snippet"] for snippet in SNIPPETS], "code": "f3\n", "golden_snippet_index": 3}
-    nested = {"train": {"easy": [], "hard": [row] * 5}, "test": {"easy": [row | {"context": row["context"][:5]}], "hard": [row, row]}}
+    nested = {
+        "train": {"easy": [], "hard": [row] * 5},
+        "test": {"easy": [row | {"context": row["context"][:5]}], "hard": [row, row]},
+    }
     (tmp_path / "python_cff.gz").write_bytes(gzip.compress(pickle.dumps(nested, protocol)))
     subsets = as_json("run", "retrieve", "--data", "python_cff.gz", "--retriever", "jaccard", cwd=tmp_path)["subsets"]
     assert [(part["setting"], part["difficulty"], part["rows"], part["acc@1"]) for part in subsets] == [
@@ -84,7 +106,10 @@ def test_the_other_layouts_get_their_own_prompts(tmp_path):
     paper = COMMON | {"context": "# lib", "code": "x = 1\n"}
     assert prompt_of(paper, tmp_path, "paper", "complete") == "# lib\n# Path: a.py\nimport lib\n\nx = 1\n"
     longbench = {"input": "x = 1\n", "context": "lib\n", "answers": ["f3()"], "language": "python"}
-    assert prompt_of(longbench, tmp_path, "long", "complete") == "Please complete the code given below. \nlib\nx = 1\nNext line of code:\n"
+    assert (
+        prompt_of(longbench, tmp_path, "long", "complete")
+        == "Please complete the code given below. \nlib\nx = 1\nNext line of code:\n"
+    )
 
 
 def test_the_strategies_place_the_gold_and_keep_the_budget(tmp_path):

@@ -52,7 +52,8 @@ impl Shortcut {
 
 pub fn try_all(generated: &Generated, changes: &[FileChange], dice: &mut Dice) -> BTreeMap<&'static str, Shortcut> {
     let task = &generated.task;
-    let counts_passes = task.difficulty != Difficulty::Easy;
+    // Real code may have no look-alikes, and then a guess of the files can win by luck.
+    let counts_passes = task.difficulty != Difficulty::Easy && task.source.is_none();
     let order = || generated.order.iter().map(String::as_str);
     let copies_of = |path: &str| order().filter(|other| file_name(other) == file_name(path)).collect::<Vec<_>>();
     let mut shortcuts = BTreeMap::new();

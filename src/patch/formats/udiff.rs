@@ -110,7 +110,8 @@ fn read_hunk(
         // With no fence, only a hunk that stops on a changed line can be told from a miscounted one.
         None if in_fence || (is_short && !lines[*at - 1].starts_with(' ')) => return Err(cut_off("a hunk")),
         Some(line)
-            if !opens_more(line)
+            if !line.is_empty()
+                && !opens_more(line)
                 && (in_fence
                     || lines.get(*at + 1).is_some_and(|next| next.starts_with(['+', '-', ' ']))
                         && !lines[*at - 1].is_empty()) =>
