@@ -37,7 +37,7 @@ def apply(file: str, reply: str) -> Callable[[], object]:
     def work() -> None:
         text = Path(file).read_text()
         for _, search, replace in find_original_update_blocks(Path(reply).read_text()):
-            if edited := do_replace(file, text, search, replace):
+            if edited := do_replace(file, text, search, replace, ("```", "```")):
                 text = edited
             else:
                 find_similar_lines(search, text)

@@ -108,7 +108,10 @@ impl Client {
                 Err(Trouble { blames_output_limit: true, .. }) if self.lower(&mut limit) => continue,
                 Err(trouble) => Answer::of("", trouble.outcome?),
             };
-            return Ok(Answer { output_limit: limit, ..answer });
+            // Some servers, such as llama.cpp's Responses API, call a reply complete although the limit cut it.
+            let used_it_all = answer.usage.output.zip(limit).is_some_and(|(used, limit)| used == u64::from(limit));
+            let finish = if used_it_all && answer.finish == Ending::Stop { Ending::Length } else { answer.finish };
+            return Ok(Answer { output_limit: limit, finish, ..answer });
         }
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::changes::{self, Changes, Conflict};
 use super::closest::closest;
+use super::diff::Hunk;
 use super::document::{self, Document, key};
 use super::locate::{Match, Miss, Rung, locate};
 use super::placeholder::is_placeholder;
@@ -49,8 +50,20 @@ impl<'a> FileEditor<'a> {
         }
     }
 
-    pub fn finish(&self) -> String {
-        document::write(self.changes.lines(&self.original).into_iter(), self.bom, self.final_newline)
+    /// The new text, and where it differs from the original.
+    pub fn finish(&self) -> (String, Vec<Hunk>) {
+        let lines = self.changes.lines(&self.original);
+        let kept = lines
+            .iter()
+            .enumerate()
+            .filter_map(|(at, line)| Some((line.origin?, at)))
+            .chain([(self.original.len(), lines.len())]);
+        let (mut hunks, mut next) = (Vec::new(), (0, 0));
+        for (old, new) in kept {
+            hunks.extend(((old, new) != next).then_some(Hunk { old: next.0..old, new: next.1..new }));
+            next = (old + 1, new + 1);
+        }
+        (document::write(lines.into_iter(), self.bom, self.final_newline), hunks)
     }
 
     pub fn rewrite(&mut self, text: &str) -> Result<Placed, Refusal> {

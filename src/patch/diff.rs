@@ -23,8 +23,16 @@ pub fn hunks<T: Hash + Eq + Copy + Default>(old: &[T], new: &[T]) -> Vec<Hunk> {
     diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
 }
 
+/// As `str::lines`, which is several times slower on short lines.
 pub fn lines(text: &str) -> Vec<&str> {
-    text.lines().collect()
+    lines_with_ends(text)
+        .map(|line| line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line)))
+        .collect()
+}
+
+pub fn lines_with_ends(text: &str) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end])).filter(|line| !line.is_empty())
 }
 
 /// The hunks of a unified diff. `heading` names the declaration that holds a line of the old text.

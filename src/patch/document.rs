@@ -30,7 +30,13 @@ struct Index {
 
 /// Equal for any two lines that some rung of the ladder could take for the same.
 pub fn key(line: &str) -> u64 {
-    FxBuildHasher.hash_one(plain_typography(line).trim())
+    // ASCII needs no respelling, and of its spaces only the vertical tab escapes the fast trim.
+    match line.trim_ascii() {
+        plain if plain.is_ascii() && !plain.starts_with('\x0b') && !plain.ends_with('\x0b') => {
+            FxBuildHasher.hash_one(plain)
+        }
+        other => FxBuildHasher.hash_one(plain_typography(other).trim()),
+    }
 }
 
 impl<'a> Document<'a> {
@@ -40,7 +46,7 @@ impl<'a> Document<'a> {
 
     pub fn read(text: &'a str) -> Self {
         let mut crlf = false;
-        let lines = text.split_inclusive('\n').enumerate().map(|(index, line)| {
+        let lines = super::diff::lines_with_ends(text).enumerate().map(|(index, line)| {
             let mut text = line;
             // A last line without an end takes that of the line above, in case text is added below it.
             if let Some(ended) = line.strip_suffix('\n') {

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::block::{FileEditor, Placed};
+use super::diff::Hunk;
 use super::{Action, Edit, Reason, Refusal, Rung, is_blank, paths};
 
 /// A refusal names this many faults at most, so that it stays quick and fits in a prompt.
@@ -60,6 +61,8 @@ pub struct Patched {
     pub edits: Vec<Applied>,
     /// The text that each changed file had when it was read.
     pub(crate) before: BTreeMap<String, Option<String>>,
+    /// Where a file changed, if one pass of blocks is all that happened to it.
+    pub(crate) hunks: BTreeMap<String, Vec<Hunk>>,
     /// The path that a renamed file came from.
     pub(crate) renamed_from: BTreeMap<String, String>,
 }
@@ -147,6 +150,7 @@ impl<'a, W: Workspace> Engine<'a, W> {
         }
         self.flush(&from);
         let text = self.patched.files.insert(from.clone(), None).flatten();
+        self.patched.hunks.remove(&from);
         self.patched.renamed_from.insert(to.clone(), from);
         self.set(to, text, "rename");
         Ok(())
@@ -214,7 +218,11 @@ impl<'a, W: Workspace> Engine<'a, W> {
                 Err(refusal) => self.faults.push((number, refusal)),
             }
         }
-        self.patched.files.insert(path.to_owned(), Some(editor.finish()));
+        let (new_text, hunks) = editor.finish();
+        if self.patched.before[path].as_ref() == Some(&text) {
+            self.patched.hunks.insert(path.to_owned(), hunks);
+        }
+        self.patched.files.insert(path.to_owned(), Some(new_text));
     }
 }
 

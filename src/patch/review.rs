@@ -20,7 +20,15 @@ pub fn review(patched: &Patched) -> Review {
         let before = &patched.before[old_path];
         let [old_text, new_text] = [before, after].map(|text| text.as_deref().unwrap_or_default());
         let (old, new) = (diff::lines(old_text), diff::lines(new_text));
-        let hunks = diff::hunks(&old, &new);
+        // An empty last line without an end is a line to the engine and none to a reader.
+        let fits = |hunks: &&Vec<Hunk>| {
+            old_path == path
+                && hunks.last().is_none_or(|last| {
+                    old.len().checked_sub(last.old.end) == new.len().checked_sub(last.new.end)
+                        && last.old.end <= old.len()
+                })
+        };
+        let hunks = patched.hunks.get(path).filter(fits).cloned().unwrap_or_else(|| diff::hunks(&old, &new));
         let name = |side: &str, path: &str, text: &Option<String>| {
             text.as_ref().map_or("/dev/null".to_owned(), |_| format!("{side}/{path}"))
         };

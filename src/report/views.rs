@@ -280,16 +280,16 @@ pub fn overview(summaries: &[&Summary]) -> Table {
         let score = if summary.complete { figure(summary.score, 1) } else { "incomplete".to_owned() };
         vec![
             label(&summary.model, summary.control),
-            summary.benchmark.to_string(),
-            summary.tasks.to_string(),
             score,
             range(summary.interval),
             dollars(summary.cost),
+            summary.benchmark.to_string(),
+            summary.tasks.to_string(),
         ]
     };
     Table::new(
         "Cost against score",
-        ["model", "benchmark", "tasks", "score", "95% interval", "cost"],
+        ["model", "score", "95% interval", "cost", "benchmark", "tasks"],
         summaries.iter().map(row),
     )
 }
