@@ -7,7 +7,7 @@ use crate::{fixture, records, scratch};
 #[test]
 fn version_1_tasks_runs_and_rows_still_open() {
     let (dir, v1) = (scratch(), fixture("v1").display().to_string());
-    for (run, score) in [("edit-run", 100.0), ("complete-run", 100.0), ("retrieve-run", 0.0)] {
+    for (run, score) in [("edit-run", 100.0), ("complete-run", 100.0), ("retrieve-run", 100.0)] {
         let report = dir.json(&format!("report {v1}/{run} --html page.html"), 0);
         assert_eq!((&report["score"], &report["errors"]), (&json!(score), &json!(0)), "{run}");
     }
