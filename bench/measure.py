@@ -92,11 +92,20 @@ def apply_once(text: str, reply: str, status: int = 0) -> Cost:
     return measure(BINARY, "apply", "reply.txt", status=status)
 
 
+def apply_again(text: str) -> float:
+    """Without GNU time round it, whose own start would count."""
+    Path("big.py").write_text(text)
+    start = time.perf_counter()
+    subprocess.run([BINARY, "apply", "reply.txt"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
 def apply() -> None:
     text = inputs.handlers(1000)
     for kind in ["exact", "shifted", "not found"]:
         reply = inputs.reply(kind, 50, 1000)
-        ours = statistics.median(apply_once(text, reply, int(kind == "not found")).wall for _ in range(21))
+        apply_once(text, reply, int(kind == "not found"))
+        ours = statistics.median(apply_again(text) for _ in range(21))
         Path("big.py").write_text(text)
         row(
             f"apply, {kind}, beside aider-chat",

@@ -3,6 +3,8 @@
 #![no_main]
 #![allow(dead_code, unused_imports)]
 
+#[path = "../../src/names.rs"]
+mod names;
 #[path = "../../src/patch/mod.rs"]
 mod patch;
 #[path = "../../src/syntax/mod.rs"]

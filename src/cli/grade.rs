@@ -43,6 +43,10 @@ impl Grade {
             .iter()
             .filter_map(|entry| Some((&entry.id, entry.error.as_ref()?)))
             .for_each(|(id, fault)| tell(&format!("{id} is not graded: {fault}")));
+        let silent = entries.iter().filter(|entry| entry.error.is_none() && entry.answer.reply.is_empty()).count();
+        if silent > 0 {
+            tell(&format!("{silent} tasks have a missing or empty reply, which fails them"));
+        }
         let sum = |field: &str| verdicts().filter_map(|verdict| verdict[field].as_u64()).sum::<u64>();
         let (passed, graded) = (verdicts().filter(|verdict| verdict["passed"] == true).count(), verdicts().count());
         tell(&match entries.len() - graded {

@@ -128,25 +128,25 @@ impl Hints {
     }
 }
 
-/// The columns of every layout.
+/// The columns of every layout. Numbers are floats, for pandas writes `3.0` once a column has a gap.
 #[derive(Deserialize)]
 pub struct Columns {
     repo_name: Option<String>,
     file_path: Option<String>,
     context: Option<Value>,
     import_statement: Option<String>,
-    token_num: Option<u64>,
+    token_num: Option<f64>,
     cropped_code: Option<String>,
     code: Option<String>,
     all_code: Option<String>,
     next_line: Option<String>,
     #[serde(alias = "golden_snippet_index")]
-    gold_snippet_index: Option<i64>,
+    gold_snippet_index: Option<f64>,
     created_at: Option<Value>,
     level: Option<String>,
     language: Option<String>,
     setting: Option<String>,
-    line: Option<u64>,
+    line: Option<f64>,
     input: Option<String>,
     answers: Option<Vec<String>>,
 }
@@ -189,33 +189,33 @@ impl Columns {
             .setting
             .map(|name| name.trim().parse().ok().with_context(|| format!("unknown setting `{name}`")))
             .transpose()?;
-        let setting = named.or(hints.setting).or((self.gold_snippet_index == Some(-1)).then_some(Setting::InFile));
+        let setting = named.or(hints.setting).or((self.gold_snippet_index == Some(-1.0)).then_some(Setting::InFile));
         let setting = setting
             .context("neither a `setting` column nor the file's name gives the setting. Name it with --setting")?;
         let has_gold = setting != Setting::InFile && layout == Layout::Snippets;
-        let gold_snippet_index = if has_gold { required(self.gold_snippet_index, "gold_snippet_index")? } else { -1 };
+        let gold_snippet_index = if has_gold { required(self.gold_snippet_index, "gold_snippet_index")? } else { -1.0 };
         let candidates = context.len();
         ensure!(
-            !has_gold || (0..candidates as i64).contains(&gold_snippet_index),
+            !has_gold || ((0.0..candidates as f64).contains(&gold_snippet_index) && gold_snippet_index.fract() == 0.0),
             "gold_snippet_index is {gold_snippet_index}, but the row has {candidates} snippets"
         );
         let level = self
             .level
             .map(|level| level.trim().to_lowercase())
-            .or(hints.level.or(self.token_num.map(level_of)).map(str::to_owned));
+            .or(hints.level.or(self.token_num.map(|tokens| level_of(tokens as u64))).map(str::to_owned));
         Ok(Row {
             repo_name: required(self.repo_name, "repo_name")?,
             import_statement: required(self.import_statement, "import_statement")?,
             cropped_code: required(self.cropped_code.or(self.code), "cropped_code")?,
             all_code: self.all_code.unwrap_or_default(),
-            token_num: self.token_num.unwrap_or(0),
+            token_num: self.token_num.unwrap_or(0.0) as u64,
             created_at: self.created_at.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned(),
             level: level.unwrap_or_default(),
-            line: self.line.unwrap_or(0),
+            line: self.line.unwrap_or(0.0) as u64,
             file_path,
             context,
             next_line,
-            gold_snippet_index,
+            gold_snippet_index: gold_snippet_index as i64,
             language,
             setting,
             layout,

@@ -32,8 +32,11 @@ const SPENT_QUOTA: [&str; 8] = [
     "limit: 0,",
 ];
 const WRONG_KEY: [&str; 4] = ["api_key_invalid", "api key not valid", "invalid_api_key", "authentication_error"];
+const SERVER_FAULT: [&str; 3] = ["server_error", "api_error", "overloaded_error"];
 const REFUSAL: [&str; 3] = ["invalid_prompt", "cyber_policy", "content_filter"];
-const OUTPUT_LIMIT: [&str; 6] = [
+const OUTPUT_LIMIT: [&str; 8] = [
+    "output tokens",
+    "for the completion",
     "max_tokens",
     "max_completion_tokens",
     "max_output_tokens",
@@ -73,10 +76,12 @@ pub fn classify(status: Option<u16>, headers: &HeaderMap, body: &str) -> Trouble
         || format!("the response held an error: {said}"),
         |status| format!("HTTP {status}: {}", said.trim()),
     );
-    let lower = body.to_lowercase();
+    // The rest of an event may hold any word.
+    let lower = if status.is_none() && !error.is_null() { error.to_string() } else { body.to_owned() }.to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
     let status =
         status.or_else(|| error["code"].as_u64().and_then(|code| u16::try_from(code).ok()).filter(|code| *code >= 400));
+    let status = status.or(says(&SERVER_FAULT).then_some(500));
     let retry_after = retry_after(headers, error);
     let is_bad_request = matches!(status, None | Some(400 | 413 | 422));
     let retries = match headers.get("x-should-retry") {
@@ -103,7 +108,7 @@ pub fn classify(status: Option<u16>, headers: &HeaderMap, body: &str) -> Trouble
         } else {
             Err(Fault::Rejected(message))
         };
-    Trouble { outcome, blames_output_limit: status == Some(400) && says(&OUTPUT_LIMIT) }
+    Trouble { outcome, blames_output_limit: is_bad_request && says(&OUTPUT_LIMIT) }
 }
 
 fn retry_after(headers: &HeaderMap, error: &Value) -> Option<Duration> {
@@ -167,6 +172,13 @@ mod tests {
             ),
             (Some(400), r#"{"error":{"code":"invalid_prompt"}}"#, "Refused"),
             (Some(400), "unknown field", "rejected"),
+            (
+                Some(400),
+                "maximum context length is 9. However, you requested 8 output tokens",
+                "lower the limit, then ContextOverflow",
+            ),
+            (None, r#"{"error":{"type":"server_error","message":"crashed on the context length"}}"#, "retry 0"),
+            (None, r#"{"response":{"content_filters":[],"error":{"code":"timeout"}}}"#, "retry 0"),
         ];
         for (status, body, expected) in cases {
             assert_eq!(kind(classify(status, &HeaderMap::new(), body)), expected, "{body}");

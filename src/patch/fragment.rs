@@ -88,6 +88,10 @@ fn indented(replace: &str, search: &str, margin: &str) -> String {
 fn already_stands(text: &str, hit: &Range<usize>, replace: &str) -> bool {
     replace.match_indices(&text[hit.clone()]).take(RIVALS_SHOWN).any(|(offset, _)| {
         let start = hit.start.checked_sub(offset);
-        start.is_some_and(|start| text.get(start..start + replace.len()) == Some(replace))
+        start.is_some_and(|start| {
+            text.get(start..start + replace.len()) == Some(replace)
+                && is_boundary(text, start)
+                && is_boundary(text, start + replace.len())
+        })
     })
 }

@@ -17,6 +17,19 @@ fn least_width(lines: &[&str], tab_width: usize) -> Option<isize> {
     lines.iter().filter(|line| !is_blank(line)).map(|line| width(line, tab_width)).min()
 }
 
+/// Whether a replacement is written as a substring of the file: only its first line lacks the margin.
+fn continues_at_margin(margin: &str, replace: &[&str]) -> bool {
+    let [first, further @ ..] = replace else { return false };
+    let mut further = further.iter().filter(|line| !is_blank(line)).peekable();
+    let opens_block = first.trim_end().ends_with([':', '{', '(', '[']);
+    let second_fits = further.peek().is_some_and(|second| (indent_of(second).len() > margin.len()) == opens_block);
+    !margin.is_empty()
+        && !is_blank(first)
+        && indent_of(first).is_empty()
+        && second_fits
+        && further.all(|line| line.starts_with(margin))
+}
+
 impl Shift {
     /// The shift that turns each line of `search` into its line of `found`, if one does.
     pub fn between(search: &[&str], found: &[&str], replace: &[&str]) -> Option<Self> {
@@ -42,6 +55,13 @@ impl Shift {
         let is_in_place =
             least(replace) != least(search) && least(replace) == least(found) && first(replace) == first(found);
         let columns = if is_in_place { 0 } else { self.columns };
+        if let ([_], [line]) = (search, found)
+            && !is_in_place
+            && continues_at_margin(indent_of(line), replace)
+        {
+            let first = format!("{}{}", indent_of(line), replace[0]);
+            return Some(std::iter::once(first).chain(replace[1..].iter().map(|&line| line.to_owned())).collect());
+        }
         let file_is_flat = found.iter().all(|line| indent_of(line).is_empty());
         let shifted = |line: &&str| {
             if is_blank(line) {

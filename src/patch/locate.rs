@@ -129,7 +129,12 @@ fn at_rung(
         let in_file: Vec<&str> = lines.clone().map(|at| document.text(at)).collect();
         let new = replacement(search, &in_file, replace, rung).ok_or(Miss::NotFound)?;
         if let Some(through) = &block.through {
-            lines.end = end_of_range(document, &lines, &diff::lines(through)).ok_or(Miss::EndNotFound)?;
+            // The end is as far out of place as the start, or an outer block's last line would match it exactly.
+            let through = diff::lines(through);
+            let shift = Shift::between(search, &in_file, replace).filter(|_| rung >= Rung::Indentation);
+            let shifted = shift.and_then(|shift| shift.apply(search, &in_file, &through)).unwrap_or_default();
+            let through = if shifted.is_empty() { through } else { shifted.iter().map(String::as_str).collect() };
+            lines.end = end_of_range(document, &lines, &through).ok_or(Miss::EndNotFound)?;
         }
         found.push(Match { lines, new, rung });
         if !block.all && found.len() == RIVALS_SHOWN {

@@ -28,22 +28,35 @@ pub fn without_reasoning(reply: &str) -> Result<Cow<'_, str>, Refusal> {
     let mut answer = String::new();
     let mut open_payloads: Vec<&str> = Vec::new();
     let mut rest = reply.trim_start();
+    let was_counted = std::cell::Cell::new(false);
+    let (mut was_opened, mut has_hunk) = (false, false);
     while let Some(line) = rest.split_inclusive('\n').next() {
         let trimmed = line.trim();
-        if open_payloads.is_empty() {
-            if let Some((open, close)) = TAGS.iter().find(|(open, _)| line.starts_with(open)) {
-                let unfinished =
-                    || Reason::Truncated.because(format!("The reply ends inside {open}, before any answer."));
-                rest = rest.split_once(close).ok_or_else(unfinished)?.1;
-                continue;
-            }
-            // Some chat templates open the reasoning in the prompt, so the reply only closes it.
-            let is_diff_line = line.starts_with([' ', '+', '-']);
-            if !is_diff_line && TAGS.iter().any(|(open, close)| trimmed.ends_with(close) && !line.contains(open)) {
-                answer.clear();
-                rest = &rest[line.len()..];
-                continue;
-            }
+        if open_payloads.is_empty()
+            && let Some((open, close)) = TAGS.iter().find(|(open, _)| line.starts_with(open))
+        {
+            let unfinished = || Reason::Truncated.because(format!("The reply ends inside {open}, before any answer."));
+            rest = rest.split_once(close).ok_or_else(unfinished)?.1;
+            continue;
+        }
+        // Some chat templates open the reasoning in the prompt, so the reply only closes it, even in a fence.
+        let in_open_fence = open_payloads == ["```"] && !line.starts_with([' ', '+', '-']);
+        let closes = |(open, close): &(&str, &str)| {
+            let (before, after) = line.split_once(close)?;
+            let is_quoted = before.ends_with(['`', '"', '\''])
+                || line.contains("\": \"")
+                || line.contains("\":\"")
+                || (before.ends_with(' ') && after.starts_with(' '))
+                || was_opened
+                || before.contains(open);
+            let in_diff = line.starts_with([' ', '+', '-']) && has_hunk;
+            let is_outside = (open_payloads.is_empty() && !in_diff)
+                || (in_open_fence && before.is_empty() && !was_counted.replace(true) && fences_pair_up(rest));
+            (is_outside && !is_quoted).then_some(line.len() - after.len())
+        };
+        if let Some(end) = TAGS.iter().find_map(closes) {
+            (answer, open_payloads, rest) = (String::new(), Vec::new(), &rest[end..]);
+            continue;
         }
         match open_payloads.last() {
             Some(close) if trimmed.starts_with(close) => drop(open_payloads.pop()),
@@ -53,8 +66,15 @@ pub fn without_reasoning(reply: &str) -> Result<Cow<'_, str>, Refusal> {
             }
             _ => {}
         }
+        was_opened |= !open_payloads.is_empty() && TAGS.iter().any(|(open, _)| line.contains(open));
+        has_hunk |= line.starts_with("@@");
         answer.push_str(line);
         rest = &rest[line.len()..];
     }
     Ok(answer.into())
+}
+
+/// If they do, the fence that is open before this text is never closed.
+fn fences_pair_up(text: &str) -> bool {
+    text.lines().filter(|line| line.trim_start().starts_with("```")).count().is_multiple_of(2)
 }

@@ -10,13 +10,11 @@ pub mod sources;
 pub use compare::{Comparison, compare};
 pub use parse::{children, first_error_line, parse, syntax_error_line, text_of, walk};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
 
 /// A programming language that tasks are written in.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumString, VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
@@ -29,6 +27,8 @@ pub enum Language {
     Java,
     Rust,
 }
+
+crate::names::deserialize_by_name!(Language);
 
 impl Language {
     pub(crate) fn extension(self) -> &'static str {

@@ -156,13 +156,15 @@ fn a_bad_row_is_named_by_file_and_line() {
     let dir = scratch();
     write_repository(&dir);
     let good = records(&dir.ok("mine repo")).into_iter().find(|row| row["setting"] != "in_file").unwrap();
+    let mut from_pandas = good.clone();
+    from_pandas["gold_snippet_index"] = good["gold_snippet_index"].as_f64().into();
     for (column, value, cause) in [
         ("gold_snippet_index", json!(12), "gold_snippet_index is 12"),
         ("next_line", Value::Null, "the column `next_line` is missing"),
     ] {
         let mut bad = good.clone();
         bad[column] = value;
-        dir.write("rows.jsonl", lines([&good, &bad]));
+        dir.write("rows.jsonl", lines([&from_pandas, &bad]));
         dir.fails("run retrieve --data rows.jsonl --retriever bm25", 1, &format!("rows.jsonl, line 2: {cause}"));
     }
 }

@@ -50,7 +50,7 @@ fn bad_input_is_named() {
     dir.fails("run edit --model control/empty --shard 1/2", 2, "--seed");
     let tasks = dir.ok("generate --seed 1 --difficulty easy --family swap-args");
     let reply = json!({ "id": records(&tasks)[0]["id"], "reply": "" });
-    dir.write("tasks", format!("\u{feff}\r\n{}\r\n\r\n", tasks.trim()));
+    dir.write("tasks", format!("\u{feff}\r\n{}\r\n\r\n", tasks.trim().replace("\"easy\"", "\"Easy\"")));
     dir.write("twice", tasks.repeat(2));
     dir.write("good", lines([&reply]));
     assert_eq!(records(&dir.ok("grade tasks good")).len(), 1);

@@ -11,15 +11,13 @@ mod rename_symbol;
 mod replace_body;
 mod swap_args;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
 
 use super::draft::Draft;
 
 /// The kind of change that a task asks for.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display, EnumString, VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[non_exhaustive]
@@ -45,6 +43,8 @@ pub enum Family {
     /// Carry out a unified diff, part of which is already applied.
     ApplyPatch,
 }
+
+crate::names::deserialize_by_name!(Family);
 
 impl Family {
     /// Adds one task's worth of files and edits. A scaled task calls this several times.

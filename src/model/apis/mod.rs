@@ -56,6 +56,9 @@ impl Call<'_> {
     }
 }
 
+/// Finish reasons by which a server says that it gave up.
+const ABORTS: [&str; 6] = ["abort", "cancelled", "insufficient_system_resource", "OTHER", "load", "unload"];
+
 /// What has arrived of an answer.
 #[derive(Default)]
 pub struct Partial {
@@ -80,7 +83,7 @@ impl Partial {
 
     fn end(&mut self, reason: &Value) -> Result<(), Trouble> {
         match reason.as_str().filter(|reason| !reason.is_empty()) {
-            Some(word @ ("error" | "abort" | "OTHER" | "load" | "unload")) => {
+            Some(word) if ABORTS.contains(&word) || word.contains("error") => {
                 return Err(Fault::passing(format!("the provider ended the reply with `{word}`")).into());
             }
             // A refusal is often followed by an ordinary stop.

@@ -12,7 +12,7 @@ pub use json::edits_from_value;
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
 
 use super::reasoning::without_reasoning;
@@ -20,21 +20,7 @@ use super::render::FileChange;
 use super::{Edit, MAX_EDITS, MAX_REPLY_BYTES, Reason, Refusal};
 
 /// A way of writing edits in a reply.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[non_exhaustive]
@@ -56,13 +42,19 @@ pub enum Format {
     Whole,
 }
 
+crate::names::deserialize_by_name!(Format);
+
 /// The edits of a reply and the format that they were read in. Without a format, the reply's first marker decides.
 pub fn parse_reply(reply: &str, format: Option<Format>) -> Result<(Format, Vec<Edit>), Refusal> {
     if reply.len() > MAX_REPLY_BYTES {
         return Err(Reason::Malformed.because(format!("The reply is over the limit of {} MiB.", MAX_REPLY_BYTES >> 20)));
     }
     let reply = reply.trim_start_matches('\u{feff}');
-    let reply: Cow<str> = if reply.contains('\r') { reply.replace("\r\n", "\n").into() } else { reply.into() };
+    let reply: Cow<str> = if reply.contains('\r') {
+        reply.replace(if reply.contains('\n') { "\r\n" } else { "\r" }, "\n").into()
+    } else {
+        reply.into()
+    };
     let answer = without_reasoning(&reply)?;
     let read_as = format.or_else(|| detect(&answer));
     let edits = match read_as {

@@ -28,13 +28,18 @@ pub fn name_in(line: &str) -> Option<&str> {
     (!name.is_empty() && !is_prose && !is_code && name.contains(char::is_alphanumeric)).then_some(name)
 }
 
+const LEAD_INS: &str = "in edit edited update updated change changed modify modified create created new revised final complete full for now then next \
+                        and see fix fixed here also file";
+
 fn starts_like_a_sentence(text: &str) -> bool {
-    let first = text.split(' ').next().unwrap_or_default().to_lowercase();
-    [
-        "in", "edit", "update", "change", "modify", "create", "for", "now", "then", "next", "and", "see", "fix",
-        "here", "also",
-    ]
-    .contains(&first.as_str())
+    let first = text.split(' ').next().unwrap_or_default();
+    LEAD_INS.split(' ').any(|word| word.eq_ignore_ascii_case(first))
+}
+
+/// The path in a short heading, such as "Updated `src/a.py`:".
+pub fn path_after_verb(line: &str) -> Option<&str> {
+    let heading = line.trim_matches(['#', '*', ' ']);
+    path_in_sentence(heading).filter(|_| starts_like_a_sentence(heading) && heading.split(' ').count() <= 5)
 }
 
 /// As `name_in`, for names that cannot be an ordinary word.

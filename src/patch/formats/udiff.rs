@@ -59,6 +59,12 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
             renames.push(Edit::new(from, Action::Rename(to.to_owned())));
         } else if is_fence(line) {
             in_fence = !in_fence;
+        } else if file.is_some()
+            && line.starts_with('+')
+            && (lines[at - 2].starts_with('-') || !line.starts_with("+ ") || line.starts_with("+  "))
+        {
+            // Skipping it as prose would apply half of a hunk.
+            return Err(malformed_at(at - 1, "this line is cut off from its hunk by one that lacks a leading space."));
         } else if in_fence && at == lines.len() && line.starts_with(['-', 'd']) && !edits.is_empty() {
             return Err(cut_off("a file's header"));
         }

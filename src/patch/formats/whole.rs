@@ -1,6 +1,6 @@
 //! Whole files: a path line, then the file in a fence.
 
-use super::path_line::{path_in, path_on_fence};
+use super::path_line::{path_after_verb, path_in, path_on_fence};
 use super::{cut_off, fence_for, is_fence};
 use crate::patch::render::FileChange;
 use crate::patch::{Action, Edit, Reason, Refusal, diff, is_blank, join_lines};
@@ -12,19 +12,22 @@ Leave nothing out.";
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let lines = diff::lines(reply);
     let mut edits = Vec::new();
-    let (mut prose_start, mut at) = (0, 0);
+    let (mut prose_start, mut at, mut after_file) = (0, 0, false);
     while at < lines.len() {
         if is_fence(lines[at]) {
             let above = lines[prose_start..at].iter().rev().find(|line| !is_blank(line));
-            let path = path_on_fence(lines[at]).or_else(|| path_in(above?));
+            let path = path_on_fence(lines[at]).or_else(|| path_in(above?)).or_else(|| path_after_verb(above?));
+            let continues_a_file =
+                after_file && !is_blank(lines[prose_start]) && lines[at].trim().trim_matches(['`', '~']).is_empty();
+            if path.is_none() && continues_a_file {
+                return Err(inner_fence());
+            }
+            after_file = path.is_some();
             let end = match (closing_fence(&lines, at, path), path) {
                 (Some(end), _) => end,
                 (None, Some(path)) => return Err(cut_off(path)),
                 (None, None) if edits.is_empty() => break,
-                (None, None) => {
-                    return Err(Reason::Malformed
-                        .because("A fence is left open. Fence a file that holds fences with more backticks."));
-                }
+                (None, None) => return Err(inner_fence()),
             };
             edits.extend(path.map(|path| Edit::new(path, Action::Rewrite(join_lines(&lines[at + 1..end])))));
             (prose_start, at) = (end + 1, end);
@@ -32,6 +35,10 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
         at += 1;
     }
     Ok(edits)
+}
+
+fn inner_fence() -> Refusal {
+    Reason::Malformed.because("It is unclear where a file ends. Fence a file that holds fences with more backticks.")
 }
 
 /// A snippet under a file's name looks just like a whole file, so a guess at this format is checked against the file.

@@ -98,7 +98,11 @@ impl<'a> Reader<'a> {
         match (first, last) {
             (Some(first), Some(last)) if is_rule(lines[first]) => {
                 let end = if last > first && is_rule(lines[last]) { last } else { last + 1 };
-                if lines[first + 1..end].iter().any(|line| line.trim() == "</change>") && !is_rule(lines[last]) {
+                let runs_on =
+                    lines[first + 1..end].windows(2).any(|pair| is_rule(pair[0]) && pair[1].trim() == "</change>");
+                if runs_on
+                    || (!is_rule(lines[last]) && lines[first + 1..end].iter().any(|line| line.trim() == "</change>"))
+                {
                     return Err(malformed(path, &format!("<{name}> is not closed.")));
                 }
                 return Ok(join_lines(&lines[first + 1..end]));
@@ -179,6 +183,12 @@ fn read_file(
     }
     changes.extend((!parts.is_empty()).then_some(parts));
     if action == "delete" {
+        if changes.iter().flatten().any(|(_, text)| !is_blank(text)) {
+            return Err(malformed(
+                path,
+                "action=\"delete\" removes the whole file. To delete lines, use action=\"modify\".",
+            ));
+        }
         edits.push(Edit::new(path, Action::Delete(None)));
         return Ok(());
     }
