@@ -203,9 +203,7 @@ def board() -> None:
                     urllib.request.urlopen(f"{url}/boards/complete-one").read()
                 milliseconds.append(2 * (time.perf_counter() - start))
     small, large = milliseconds
-    print(
-        f"\nA board of 1,000 runs loads in {small:.2f} ms, of 10,000 in {large:.2f} ms: {large / small:.2f} times."
-    )
+    print(f"\nA board of 1,000 runs loads in {small:.2f} ms, of 10,000 in {large:.2f} ms: {large / small:.2f} times.")
 
 
 if __name__ == "__main__":

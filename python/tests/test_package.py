@@ -112,13 +112,10 @@ def test_inspect_scores_as_grade_does(cli_verdicts, tmp_path):
     assert log.results.scores[0].metrics["points"].value == pytest.approx(score)
 
 
-def test_two_ray_workers_give_the_verdicts_and_rows_of_one_process(tmp_path, monkeypatch):
+def test_two_ray_workers_give_the_verdicts_and_rows_of_one_process(tmp_path):
     def answer(tasks):
         return [task["solution"] if index % 2 else "No." for index, task in enumerate(tasks)]
 
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    # Keeps Ray on loopback.
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     node = {"node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20}
     cluster = Cluster(initialize_head=True, head_node_args={**node, "num_cpus": 0, "include_dashboard": False})
     source = str(Path(json.__file__).parent)
