@@ -2,7 +2,7 @@
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageSystem, ChatMessageUser, GenerateConfig
+from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, GenerateConfig
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, accuracy, metric, scorer
 from inspect_ai.solver import TaskState
 from inspect_ai.solver import generate as ask
@@ -56,7 +56,7 @@ def edit(
         ):
             system, user = (message["content"] for message in one["messages"])
             metadata = {"task": {**one, "messages": []}, "family": one["family"], "difficulty": one["difficulty"]}
-            prompt = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]
-            samples.append(Sample(id=one["id"], input=[*prompt], target=one["solution"], metadata=metadata))
+            prompt: list[ChatMessage] = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]
+            samples.append(Sample(id=one["id"], input=prompt, target=one["solution"], metadata=metadata))
     config = GenerateConfig(max_tokens=_OUTPUT_LIMIT)
     return Task(dataset=samples, solver=ask(), scorer=syntax_trees(), config=config, version=repobench.EDITION)

@@ -202,5 +202,11 @@ fn retrievers_are_scored_by_setting_and_an_endpoint_can_embed() {
         json!({ "setting": "cross_file_random", "difficulty": "hard", "rows": 12, "acc@1": 100.0, "acc@3": 100.0, "acc@5": 100.0 })
     );
     assert!((6.0..11.0).contains(&later("random")["acc@1"].as_f64().unwrap()));
-    assert!(later("usage")["acc@3"].as_f64().unwrap() > 50.0);
+    // Before the last first use, one import is left that the file has not used.
+    later("usage --out usage");
+    let log = records(&dir.read("usage/log.jsonl"));
+    assert_eq!(
+        log.iter().find(|entry| entry["id"] == "python/cross_file_first/11").unwrap()["verdict"]["passed"],
+        true
+    );
 }
