@@ -6,6 +6,7 @@ import importlib
 import inspect
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,9 @@ def check_share(project, rows, is_right):
 @pytest.mark.parametrize("project", PYTHON)
 def test_python_golds_are_what_the_interpreter_binds(project, monkeypatch):
     monkeypatch.syspath_prepend(PROJECTS / project)
+    # Another test may have imported an installed copy.
+    for name in [name for name in sys.modules if name.split(".")[0] == project]:
+        monkeypatch.delitem(sys.modules, name)
 
     @functools.cache
     def load(path):
