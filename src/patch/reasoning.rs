@@ -26,52 +26,73 @@ pub fn without_reasoning(reply: &str) -> Result<Cow<'_, str>, Refusal> {
         return Ok(reply.into());
     }
     let mut answer = String::new();
-    let mut open_payloads: Vec<&str> = Vec::new();
+    let mut place = Place::default();
     let mut rest = reply.trim_start();
-    let was_counted = std::cell::Cell::new(false);
-    let (mut was_opened, mut has_hunk) = (false, false);
     while let Some(line) = rest.split_inclusive('\n').next() {
-        let trimmed = line.trim();
-        if open_payloads.is_empty()
+        if place.open_payloads.is_empty()
             && let Some((open, close)) = TAGS.iter().find(|(open, _)| line.starts_with(open))
         {
             let unfinished = || Reason::Truncated.because(format!("The reply ends inside {open}, before any answer."));
             rest = rest.split_once(close).ok_or_else(unfinished)?.1;
-            continue;
+        } else if let Some(end) = TAGS.iter().find_map(|tag| place.end_of_unopened_reasoning(*tag, line, rest)) {
+            answer.clear();
+            place.open_payloads.clear();
+            rest = &rest[end..];
+        } else {
+            place.pass(line);
+            answer.push_str(line);
+            rest = &rest[line.len()..];
         }
-        // Some chat templates open the reasoning in the prompt, so the reply only closes it, even in a fence.
-        let in_open_fence = open_payloads == ["```"] && !line.starts_with([' ', '+', '-']);
-        let closes = |(open, close): &(&str, &str)| {
-            let (before, after) = line.split_once(close)?;
-            let is_quoted = before.ends_with(['`', '"', '\''])
-                || line.contains("\": \"")
-                || line.contains("\":\"")
-                || (before.ends_with(' ') && after.starts_with(' '))
-                || was_opened
-                || before.contains(open);
-            let in_diff = line.starts_with([' ', '+', '-']) && has_hunk;
-            let is_outside = (open_payloads.is_empty() && !in_diff)
-                || (in_open_fence && before.is_empty() && !was_counted.replace(true) && fences_pair_up(rest));
-            (is_outside && !is_quoted).then_some(line.len() - after.len())
+    }
+    Ok(answer.into())
+}
+
+/// What the lines so far say about a tag on the next one.
+#[derive(Default)]
+struct Place {
+    /// What closes each edit or fence that is open, innermost last.
+    open_payloads: Vec<&'static str>,
+    /// An edit holds an opening tag, so a closing one is its partner.
+    payload_has_tag: bool,
+    has_hunk: bool,
+    /// Counting takes a pass over the reply, so it is done once.
+    fences_were_counted: bool,
+}
+
+impl Place {
+    /// Some chat templates open the reasoning in the prompt, so the reply only closes it, even in a fence.
+    fn end_of_unopened_reasoning(&mut self, (open, close): (&str, &str), line: &str, rest: &str) -> Option<usize> {
+        let (before, after) = line.split_once(close)?;
+        let is_quoted = before.ends_with(['`', '"', '\''])
+            || line.contains("\": \"")
+            || line.contains("\":\"")
+            || (before.ends_with(' ') && after.starts_with(' '))
+            || self.payload_has_tag
+            || before.contains(open);
+        let in_diff = self.has_hunk && line.starts_with([' ', '+', '-']);
+        let is_outside = match self.open_payloads[..] {
+            [] => !in_diff,
+            ["```"] => {
+                before.is_empty() && !std::mem::replace(&mut self.fences_were_counted, true) && fences_pair_up(rest)
+            }
+            _ => false,
         };
-        if let Some(end) = TAGS.iter().find_map(closes) {
-            (answer, open_payloads, rest) = (String::new(), Vec::new(), &rest[end..]);
-            continue;
-        }
-        match open_payloads.last() {
-            Some(close) if trimmed.starts_with(close) => drop(open_payloads.pop()),
+        (is_outside && !is_quoted).then_some(line.len() - after.len())
+    }
+
+    fn pass(&mut self, line: &str) {
+        let trimmed = line.trim();
+        match self.open_payloads.last() {
+            Some(close) if trimmed.starts_with(close) => drop(self.open_payloads.pop()),
             None | Some(&"```") if !trimmed.ends_with("/>") => {
-                open_payloads
-                    .extend(PAYLOADS.iter().find(|(open, _)| trimmed.starts_with(open)).map(|(_, close)| *close));
+                let opened = PAYLOADS.iter().find(|(open, _)| trimmed.starts_with(open));
+                self.open_payloads.extend(opened.map(|(_, close)| *close));
             }
             _ => {}
         }
-        was_opened |= !open_payloads.is_empty() && TAGS.iter().any(|(open, _)| line.contains(open));
-        has_hunk |= line.starts_with("@@");
-        answer.push_str(line);
-        rest = &rest[line.len()..];
+        self.payload_has_tag |= !self.open_payloads.is_empty() && TAGS.iter().any(|(open, _)| line.contains(open));
+        self.has_hunk |= line.starts_with("@@");
     }
-    Ok(answer.into())
 }
 
 /// If they do, the fence that is open before this text is never closed.
