@@ -20,6 +20,9 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let (file, reply) = input.split_once('\0').unwrap_or(("", input));
     if let Ok((_, edits)) = patch::parse_reply(reply, *FORMAT) {
         let files = BTreeMap::from_iter(edits.first().map(|edit| (edit.path.clone(), file.to_owned())));
-        let _ = patch::apply(&files, &edits).map(|patched| patch::review::review(&patched));
+        if let Ok(patched) = patch::apply(&files, &edits) {
+            let review = patch::review::Review::of(&patched);
+            let _ = (review.diff(), review.warnings());
+        }
     }
 });

@@ -1,4 +1,4 @@
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,9 +8,9 @@ use serde_json::json;
 use super::{Done, print, print_json, tell};
 use crate::jsonl;
 use crate::names::one_of;
-use crate::patch::disk::Root;
-use crate::patch::review::review;
-use crate::patch::{Format, MAX_REPLY_BYTES, Reason, parse_reply};
+use crate::patch::disk::{Root, read_reply};
+use crate::patch::review::Review;
+use crate::patch::{Format, Patched, Reason, Refusal, parse_reply};
 use crate::report::printable;
 
 #[derive(clap::Args)]
@@ -33,30 +33,25 @@ pub struct Apply {
     json: bool,
 }
 
+/// What became of a reply that applies.
+struct Outcome {
+    format: Format,
+    patched: Patched,
+    diff: String,
+    warnings: Vec<String>,
+}
+
 impl Apply {
     pub fn execute(self) -> Result<Done> {
         let root = Root::open(&self.root).with_context(|| format!("cannot open the root {}", self.root.display()))?;
-        let mut bytes = Vec::new();
-        jsonl::open(&self.reply)?
-            .take(MAX_REPLY_BYTES as u64 + 4)
-            .read_to_end(&mut bytes)
-            .with_context(|| format!("cannot read {}", self.reply.display()))?;
-        // Where the read stopped at the limit, a split character is not the fault to name.
-        let reply = if bytes.len() > MAX_REPLY_BYTES {
-            Ok(String::from_utf8_lossy(&bytes).into_owned())
-        } else {
-            String::from_utf8(bytes)
-        };
-        let outcome = reply.map_err(|_| Reason::Malformed.because("The reply is not UTF-8 text.")).and_then(|reply| {
-            let (format, edits) = parse_reply(&reply, self.format)?;
-            let patched = root.plan(&edits)?;
-            if !self.dry_run {
-                root.write(&patched)?;
+        let outcome = match read_reply(jsonl::open(&self.reply)?) {
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                Err(Reason::Malformed.because("The reply is not UTF-8 text."))
             }
-            Ok((format, patched))
-        });
-        let (format, patched) = match outcome {
-            Ok(applied) => applied,
+            reply => self.apply(&root, &reply.with_context(|| format!("cannot read {}", self.reply.display()))?),
+        };
+        match &outcome {
+            Ok(outcome) => self.show(outcome)?,
             Err(refusal) => {
                 tell(&format!("Nothing was changed. {refusal}"));
                 if self.json {
@@ -64,25 +59,37 @@ impl Apply {
                         &json!({ "applied": false, "reason": refusal.reason, "message": refusal.message, "edits": [] }),
                     )?;
                 }
-                return Ok(false);
             }
-        };
-        let review = review(&patched);
+        }
+        Ok(outcome.is_ok())
+    }
+
+    fn apply(&self, root: &Root, reply: &str) -> Result<Outcome, Refusal> {
+        let (format, edits) = parse_reply(reply, self.format)?;
+        let patched = root.plan(&edits)?;
+        let (diff, warnings) = std::thread::scope(|scope| {
+            // Writing and parsing take about as long as each other.
+            let writing = (!self.dry_run).then(|| scope.spawn(|| root.write(&patched)));
+            let review = Review::of(&patched);
+            let shown = (review.diff(), review.warnings());
+            writing.map_or(Ok(()), |writing| writing.join().expect("writing does not panic")).map(|()| shown)
+        })?;
+        Ok(Outcome { format, patched, diff, warnings })
+    }
+
+    fn show(&self, Outcome { format, patched, diff, warnings }: &Outcome) -> Result<()> {
         if self.json {
             print_json(
-                &json!({ "applied": true, "reason": null, "dry_run": self.dry_run, "format": format, "edits": patched.edits, "warnings": review.warnings, "diff": review.diff }),
+                &json!({ "applied": true, "reason": null, "dry_run": self.dry_run, "format": format, "edits": patched.edits, "warnings": warnings, "diff": diff }),
             )?;
         } else {
-            print(&coloured(&printable(&review.diff)))?;
-            tell(&format!(
-                "{} {} edits to {} files",
-                if self.dry_run { "would apply" } else { "applied" },
-                patched.edits.len(),
-                patched.files.len()
-            ));
+            print(&coloured(&printable(diff)))?;
+            let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+            let verb = if self.dry_run { "would apply" } else { "applied" };
+            tell(&format!("{verb} {} to {}", count(patched.edits.len(), "edit"), count(patched.files.len(), "file")));
         }
-        review.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
-        Ok(true)
+        warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        Ok(())
     }
 }
 

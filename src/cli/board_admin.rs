@@ -23,8 +23,10 @@ pub struct Database {
 }
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Admin {
     /// Run a community leaderboard
+    #[command(after_help = "Example:\n  repobench serve --database postgres://USER@HOST/NAME")]
     Serve {
         /// The address to listen on
         #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8780")]
@@ -33,6 +35,7 @@ pub enum Admin {
         database: Database,
     },
     /// Manage the tokens that may submit runs
+    #[command(after_help = "Example:\n  repobench token create NAME")]
     Token {
         #[command(subcommand)]
         action: TokenAction,
@@ -40,6 +43,7 @@ pub enum Admin {
         database: Database,
     },
     /// Take a run off the leaderboard
+    #[command(after_help = "Example:\n  repobench hide ID")]
     Hide {
         /// The run's id, as its page's address has it
         id: String,
@@ -50,6 +54,7 @@ pub enum Admin {
         database: Database,
     },
     /// Register a data set, so that completion and retrieval runs on it are ranked
+    #[command(after_help = "Example:\n  repobench register NAME --data rows.parquet")]
     Register {
         /// Its name on the boards: letters, digits, dots, dashes and underscores
         name: String,

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::arguments::TaskChoice;
 use super::config::ModelChoice;
 use super::{Done, wrong_usage};
+use crate::edit::Message;
 use crate::jsonl;
 use crate::model::{Prompt, batch};
 use crate::run::EditSource;
@@ -43,8 +44,9 @@ impl Generate {
             let task = generated.task;
             count += 1;
             if let Some(folder) = &self.prompt_dir {
-                let written = std::fs::create_dir_all(folder)
-                    .and_then(|()| std::fs::write(folder.join(format!("{}.txt", task.id)), task.pasteable() + "\n"));
+                let written = std::fs::create_dir_all(folder).and_then(|()| {
+                    std::fs::write(folder.join(format!("{}.txt", task.id)), Message::joined(&task.messages) + "\n")
+                });
                 written.with_context(|| format!("cannot write to {}", folder.display()))?;
             }
             match models.first() {

@@ -10,6 +10,7 @@ use crate::model::block_on;
 use crate::report::{Results, Table, figure};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench leaderboard runs/*")]
 pub struct Leaderboard {
     /// Run folders, or folders of them
     #[arg(required = true, value_name = "RUN")]
@@ -34,7 +35,9 @@ impl Leaderboard {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "The token is read from REPOBENCH_TOKEN.")]
+#[command(
+    after_help = "The token is read from REPOBENCH_TOKEN.\n\nExample:\n  repobench submit runs/NAME --to http://127.0.0.1:8780"
+)]
 pub struct Submit {
     /// The run's folder
     run: PathBuf,

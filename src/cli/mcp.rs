@@ -13,10 +13,11 @@ use super::Done;
 use crate::model::block_on;
 use crate::names::one_of;
 use crate::patch::disk::Root;
-use crate::patch::review::review;
+use crate::patch::review::Review;
 use crate::patch::{self, Reason, Refusal, Workspace};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench mcp --root path/to/project")]
 pub struct Mcp {
     /// The project's folder. Nothing outside it is read or written
     #[arg(long, value_name = "DIR", default_value = ".")]
@@ -111,8 +112,8 @@ fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
     }
     let patched = root.plan(&edits)?;
     root.write(&patched)?;
-    let review = review(&patched);
-    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": review.warnings, "diff": verbose.then_some(review.diff) }).to_string())
+    let review = Review::of(&patched);
+    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": review.warnings(), "diff": verbose.then(|| review.diff()) }).to_string())
 }
 
 #[tool_router]

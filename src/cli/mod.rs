@@ -8,6 +8,7 @@ mod board_admin;
 mod config;
 mod generate;
 mod grade;
+mod launch;
 mod leaderboard;
 mod mcp;
 mod mine;
@@ -42,10 +43,12 @@ struct Cli {
     command: Command,
 }
 
+// Building every command's arguments would take a tenth of an `apply`.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run a benchmark on a model or a retriever
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  repobench run edit --quick")]
     Run(Box<run::Run>),
     /// Continue a run, asking only for what is missing
     Resume(Box<resume::Resume>),
@@ -81,6 +84,7 @@ enum Command {
     #[command(flatten)]
     Board(board_admin::Admin),
     /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(repobench completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -151,8 +155,21 @@ fn wrong_usage(message: &str) -> ! {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
     fn the_flags_are_consistent() {
-        <super::Cli as clap::CommandFactory>::command().debug_assert();
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_names_it() {
+        let mut cli = Cli::command().disable_help_subcommand(true);
+        cli.build();
+        let runs = cli.find_subcommand("run").unwrap().get_subcommands();
+        for command in cli.get_subcommands().chain(runs) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!(" {}", command.get_name())), "{}", command.get_name());
+        }
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::run::print_one_or_all;
+use super::launch::print_one_or_all;
 use super::{Done, print, print_json, tell, wrong_usage};
 use crate::report::views::{View, overview};
 use crate::report::{Results, Summary, compare, export, html};
@@ -85,6 +85,7 @@ impl Report {
 }
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench compare runs/FIRST runs/SECOND")]
 pub struct Compare {
     #[arg(value_name = "RUN_A")]
     a: PathBuf,

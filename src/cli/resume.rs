@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::run::conclude;
+use super::launch::conclude;
 use super::{Done, print_json, tell, wrong_usage};
 use crate::model::{Model, Settings, block_on};
 use crate::run::{self, Attempt, RunFolder};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench resume runs/NAME --max-output-tokens 64000")]
 pub struct Resume {
     /// The run's folder
     run: PathBuf,
@@ -65,6 +66,7 @@ impl Resume {
 }
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench regrade runs/NAME")]
 pub struct Regrade {
     /// The run's folder
     run: PathBuf,
@@ -81,6 +83,7 @@ impl Regrade {
 }
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  repobench merge runs/shard-* --out runs/whole")]
 pub struct Merge {
     /// The folders of all shards
     #[arg(required = true, value_name = "RUN")]

@@ -4,8 +4,9 @@ use super::body::BodyWriter;
 use super::dice::Dice;
 use super::printers::Printer;
 use super::program::{Module, ModulePath};
-use super::sketch::{Likeness, Sketch, Twins};
+use super::sketch::Sketch;
 use super::support::Support;
+use super::twins::{Likeness, Twins};
 use super::vocabulary::{self as vocab, Domain, words};
 use super::{Difficulty, fenced};
 
@@ -105,6 +106,7 @@ impl<'a> Draft<'a> {
             below_site,
             at_end: 0,
             suffixes: self.difficulty.choose(&[""], &[""], &["", "_v2", "_v3", "_alt"]),
+            wavering_lines: self.difficulty.choose(0, 0, 4),
         }
     }
 
@@ -142,7 +144,14 @@ impl<'a> Draft<'a> {
 
     /// Adds near-copies of the sketch. They are alike in every way, so the first serves as a random one.
     pub fn add_copies(&mut self, sketch: &mut Sketch, count: usize) -> Vec<usize> {
-        self.paths(&sketch.name, count).iter().map(|path| self.add(sketch.copy(&path.package))).collect()
+        let mut packages: Vec<String> = self.paths(&sketch.name, count).into_iter().map(|path| path.package).collect();
+        // At hard they are versions of one package, so that their paths differ in a digit.
+        if self.difficulty == Difficulty::Hard {
+            let versions = (1..).map(|version| format!("{}v{version}", packages[0]));
+            let is_free = |package: &String| self.files.iter().all(|file| file.before.path.package != *package);
+            packages = self.dice.shuffled(versions.filter(is_free).take(count));
+        }
+        packages.iter().map(|package| self.add(sketch.copy(package))).collect()
     }
 
     /// Builds a group round its twins and gives the file to edit.

@@ -12,6 +12,7 @@ mod look_alikes;
 mod planted;
 mod printers;
 mod program;
+mod progress;
 mod prompt;
 mod selection;
 mod sketch;
@@ -20,6 +21,7 @@ mod support;
 mod task;
 #[cfg(test)]
 mod tests;
+mod twins;
 mod vocabulary;
 
 pub use families::Family;

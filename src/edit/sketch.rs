@@ -1,35 +1,14 @@
 //! Builds one module: its record and constants, sets of twin functions, and ordinary functions round them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use super::body::{BodyWriter, Surroundings};
 use super::dice::Dice;
 use super::printers::Printer;
 use super::program::{Expr, Function, Item, Line, Module, ModulePath, Type, Variable};
 use super::support::Support;
+use super::twins::{Likeness, Twins, Variation};
 use super::vocabulary::{self as vocab, Domain, words};
-
-/// Functions that differ in their name, their doc comment and one number.
-pub struct Twins {
-    pub names: Vec<String>,
-    /// The twins that are to be edited.
-    pub targets: Vec<String>,
-    /// The lines that the family planted in each body.
-    pub site: Range<usize>,
-    /// The variable that each builds its result in.
-    pub total: String,
-}
-
-/// How alike twins are: the least numbers of lines that they share, and how little their names may differ.
-#[derive(Clone, Copy)]
-pub struct Likeness {
-    pub above_site: usize,
-    pub below_site: usize,
-    /// Between the number that tells them apart and the return.
-    pub at_end: usize,
-    pub suffixes: &'static [&'static str],
-}
 
 pub struct Sketch<'a> {
     pub dice: Dice,
@@ -41,6 +20,7 @@ pub struct Sketch<'a> {
     pub items: Vec<Item>,
     /// The functions that a copy of the module may change.
     ordinary: Vec<String>,
+    variations: Vec<Variation>,
     taken: BTreeSet<String>,
 }
 
@@ -104,6 +84,7 @@ impl<'a> Sketch<'a> {
             declarations,
             items: Vec::new(),
             ordinary: Vec::new(),
+            variations: Vec::new(),
             taken: BTreeSet::new(),
         }
     }
@@ -159,21 +140,14 @@ impl<'a> Sketch<'a> {
         writer.extend(likeness.at_end);
         writer.close();
         let (parameters, body) = (writer.parameters, writer.lines);
-        let nudges = self.dice.shuffled(0..titles.len() as u32);
-        for (title, nudge) in titles.iter().zip(nudges) {
-            let mut body = body.clone();
-            body[telling].nudge(nudge);
-            let function = Function {
-                name: title.name(),
-                doc: title.doc(),
-                parameters: parameters.clone(),
-                returns: Some(Type::Int),
-                body,
-            };
-            self.items.push(Item::Function(function));
+        for title in &titles {
+            let (name, doc, parameters, body) = (title.name(), title.doc(), parameters.clone(), body.clone());
+            self.items.push(Item::Function(Function { name, doc, parameters, returns: Some(Type::Int), body }));
         }
         let names: Vec<String> = titles.iter().map(|title| title.name()).collect();
-        Twins { targets: names[..targets].to_vec(), names, site, total: total.to_owned() }
+        let twins = Twins { targets: names[..targets].to_vec(), names, site, total: total.to_owned() };
+        self.variations.push(Variation::draw(&mut self.dice, &twins, &body, telling, likeness.wavering_lines));
+        twins
     }
 
     /// A function like no other, of about `size` lines. It is not yet part of the module.
@@ -237,6 +211,7 @@ impl<'a> Sketch<'a> {
     /// A copy that has drifted as forked code does. Targets and decoys are all made this way, so none stands out.
     pub fn copy(&mut self, package: &str) -> Module {
         let mut module = self.module(package);
+        self.variations.iter().for_each(|variation| variation.deal(&mut self.dice, &mut module));
         for item in &mut module.items {
             match item {
                 Item::Constant { value, .. } => *value += 5 * self.dice.below(4) as u32,

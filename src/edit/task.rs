@@ -27,6 +27,11 @@ impl Message {
     pub(crate) fn new(role: &str, content: impl Into<String>) -> Self {
         Self { role: role.to_owned(), content: content.into() }
     }
+
+    /// A chat as one text.
+    pub(crate) fn joined(messages: &[Self]) -> String {
+        messages.iter().map(|message| message.content.as_str()).collect::<Vec<_>>().join("\n\n")
+    }
 }
 
 /// How many lines a reply may quote and leave unchanged.
@@ -83,11 +88,6 @@ fn one() -> u32 {
 }
 
 impl Task {
-    /// The prompt as one text, to paste into a chat site.
-    pub(crate) fn pasteable(&self) -> String {
-        self.messages.iter().map(|message| message.content.as_str()).collect::<Vec<_>>().join("\n\n")
-    }
-
     /// Says what is wrong with a record that was read from a file.
     pub(crate) fn check(&self) -> Result<(), String> {
         if self.format_version > TASK_FORMAT_VERSION {

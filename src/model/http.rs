@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::apis::{Adapter, Call, Partial};
 use super::faults::{Trouble, classify};
-use super::retry::{DEFAULT_RETRIES, Throttle};
 use super::{Answer, Fault, Prompt, Provider, Secrets, Settings};
 use crate::edit::Ending;
 
@@ -20,9 +19,9 @@ const MOST_RESPONSE_BYTES: usize = 256 << 20;
 
 pub struct Client {
     http: reqwest::Client,
-    base_url: String,
+    pub base_url: String,
     adapter: Adapter,
-    settings: Settings,
+    pub settings: Settings,
 }
 
 fn base_url(provider: Provider, settings: &Settings) -> Result<String> {
@@ -141,7 +140,7 @@ impl Client {
         Err(Fault::Rejected("the provider keeps continuing the reply".into()).into())
     }
 
-    async fn post(&self, url: &str, body: &Value) -> Result<Response, Trouble> {
+    pub async fn post(&self, url: &str, body: &Value) -> Result<Response, Trouble> {
         let response = self.http.post(url).json(body).send().await.map_err(|error| match error.is_connect() {
             true => Fault::Unreachable(format!(
                 "cannot reach {url}: {}. Start the server, or correct --base-url",
@@ -215,50 +214,6 @@ fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().map(ToString::to_string).unwrap_or_default()
 }
 
-fn broken(error: &(dyn std::error::Error + 'static)) -> Fault {
+pub fn broken(error: &(dyn std::error::Error + 'static)) -> Fault {
     Fault::passing(format!("the response stalled or broke off: {}", root_cause(error)))
-}
-
-/// An OpenAI-style `/embeddings` endpoint.
-pub struct Embeddings {
-    client: Client,
-    throttle: Throttle,
-}
-
-impl Embeddings {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self {
-            client: Client::new(settings)?,
-            throttle: Throttle::new(1, settings.retries.unwrap_or(DEFAULT_RETRIES)),
-        })
-    }
-
-    pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        #[derive(serde::Deserialize)]
-        struct Embedding {
-            #[serde(default)]
-            index: usize,
-            embedding: Vec<f32>,
-        }
-        let client = &self.client;
-        let body = json!({ "model": client.settings.provider()?.1, "input": texts });
-        let attempt = || async {
-            let response = client.post(&format!("{}/embeddings", client.base_url), &body).await.map_err(|trouble| {
-                trouble.outcome.err().unwrap_or_else(|| {
-                    Fault::Rejected("the endpoint rejects a snippet, probably for its length".into())
-                })
-            })?;
-            let mut reply: Value = response.json().await.map_err(|error| broken(&error))?;
-            let data =
-                reply.get_mut("data").and_then(|data| serde_json::from_value::<Vec<Embedding>>(data.take()).ok());
-            data.filter(|data| data.len() == texts.len()).ok_or_else(|| Fault::passing("the response lacks embeddings"))
-        };
-        let mut data = self.throttle.run(attempt).await.map_err(|fault| {
-            let mut message = fault.into_message();
-            Secrets::of(&client.settings).hide(&mut message);
-            anyhow::anyhow!(message)
-        })?;
-        data.sort_by_key(|item| item.index);
-        Ok(data.into_iter().map(|item| item.embedding).collect())
-    }
 }

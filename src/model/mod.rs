@@ -3,6 +3,7 @@
 mod apis;
 pub mod batch;
 mod command;
+mod embeddings;
 #[cfg(feature = "local")]
 pub mod encoder;
 mod faults;
@@ -16,7 +17,7 @@ mod secrets;
 mod settings;
 pub mod tokens;
 
-pub use http::Embeddings;
+pub use embeddings::Embeddings;
 pub use provider::Provider;
 pub use secrets::Secrets;
 pub use settings::{Api, DEFAULT_MODEL, Prices, Settings};
@@ -41,9 +42,7 @@ pub enum Prompt {
 impl Prompt {
     pub fn text(&self) -> String {
         match self {
-            Self::Chat(messages) => {
-                messages.iter().map(|message| message.content.as_str()).collect::<Vec<_>>().join("\n\n")
-            }
+            Self::Chat(messages) => Message::joined(messages),
             Self::Raw(text) => text.clone(),
         }
     }

@@ -63,7 +63,7 @@ impl<'a> FileEditor<'a> {
             hunks.extend(((old, new) != next).then_some(Hunk { old: next.0..old, new: next.1..new }));
             next = (old + 1, new + 1);
         }
-        (document::write(lines.into_iter(), self.bom, self.final_newline), hunks)
+        (document::write(&lines, self.bom, self.final_newline), hunks)
     }
 
     pub fn rewrite(&mut self, text: &str) -> Result<Placed, Refusal> {
@@ -239,9 +239,7 @@ fn inspect(document: &Document, found: &Match) -> Result<Placed, Refusal> {
 
 /// Whether the matched lines lie inside a copy of the whole replacement.
 fn already_stands(document: &Document, found: &Match) -> bool {
-    let keys: Vec<u64> = found.new.iter().map(|line| key(line)).collect();
-    let covers = |start: &usize| *start <= found.lines.start && found.lines.end <= start + keys.len();
-    let stands_at =
-        |start: usize| (start..).zip(&found.new).all(|(at, line)| document.text(at).trim_end() == line.trim_end());
-    document.starts(&keys).filter(covers).any(stands_at)
+    let new: Vec<&str> = found.new.iter().map(String::as_str).collect();
+    let mut copies = document.occurrences(&new, |real, written| real.trim_end() == written.trim_end());
+    copies.any(|start| start <= found.lines.start && found.lines.end <= start + new.len())
 }

@@ -13,21 +13,56 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
+/// Where the average line recurs more often than this, the search for the shortest diff grows faster than the text.
+const REPETITIVE: usize = 128;
+const WINDOW: usize = 1_000;
+
 pub fn hunks<T: Hash + Eq + Copy + Default>(old: &[T], new: &[T]) -> Vec<Hunk> {
     let mut input = InternedInput::default();
     input.update_before(old.iter().copied());
     input.update_after(new.iter().copied());
+    if old.len().min(new.len()) > WINDOW && input.interner.num_tokens() as usize * REPETITIVE < old.len() + new.len() {
+        return hunks_by_window(old, new);
+    }
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_no_heuristic(&input);
     let widen = |range: Range<u32>| range.start as usize..range.end as usize;
     diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
 }
 
+/// A right diff, though perhaps not the shortest, in linear time.
+fn hunks_by_window<T: Hash + Eq + Copy + Default>(old: &[T], new: &[T]) -> Vec<Hunk> {
+    let (mut all, mut old_at, mut new_at) = (Vec::<Hunk>::new(), 0, 0);
+    while old_at < old.len() || new_at < new.len() {
+        let same = old[old_at..].iter().zip(&new[new_at..]).take_while(|(a, b)| a == b).count();
+        (old_at, new_at) = (old_at + same, new_at + same);
+        let (old_end, new_end) = (old.len().min(old_at + WINDOW), new.len().min(new_at + WINDOW));
+        for hunk in hunks(&old[old_at..old_end], &new[new_at..new_end]) {
+            let old = old_at + hunk.old.start..old_at + hunk.old.end;
+            let new = new_at + hunk.new.start..new_at + hunk.new.end;
+            match all.last_mut() {
+                Some(last) if last.old.end == old.start => (last.old.end, last.new.end) = (old.end, new.end),
+                _ => all.push(Hunk { old, new }),
+            }
+        }
+        (old_at, new_at) = (old_end, new_end);
+    }
+    all
+}
+
+/// Lets a list of lines be allocated once.
+pub fn most_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1
+}
+
 /// As `str::lines`, which is several times slower on short lines.
 pub fn lines(text: &str) -> Vec<&str> {
-    lines_with_ends(text)
-        .map(|line| line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line)))
-        .collect()
+    let mut lines = Vec::with_capacity(most_lines(text));
+    lines.extend(
+        lines_with_ends(text)
+            .map(|line| line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))),
+    );
+    lines
 }
 
 pub fn lines_with_ends(text: &str) -> impl Iterator<Item = &str> {

@@ -2,16 +2,27 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-use super::{Action, Edit, MAX_FILE_BYTES, Patched, Reason, Refusal, Workspace, engine, paths};
+use super::{Action, Edit, MAX_FILE_BYTES, MAX_REPLY_BYTES, Patched, Reason, Refusal, Workspace, engine, paths};
 use crate::syntax::sources::{project_files, relative_name};
 
 pub struct Root {
     folder: PathBuf,
+}
+
+/// Stops just past the limit, so that a larger reply is refused without being held.
+pub fn read_reply(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(MAX_REPLY_BYTES as u64 + 4).read_to_end(&mut bytes)?;
+    // Where the read stopped at the limit, a split character is not the fault to name.
+    if bytes.len() > MAX_REPLY_BYTES {
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
+    io::read_to_string(&bytes[..])
 }
 
 fn unwritable(path: &str, why: impl std::fmt::Display) -> Refusal {

@@ -55,7 +55,9 @@ impl<'a> Document<'a> {
             }
             Line { text: text.into(), crlf, origin: Some(index) }
         });
-        Self::new(lines.collect())
+        let mut all = Vec::with_capacity(super::diff::most_lines(text));
+        all.extend(lines);
+        Self::new(all)
     }
 
     pub fn len(&self) -> usize {
@@ -92,6 +94,37 @@ impl<'a> Document<'a> {
         starts.into_iter().flatten().filter(move |start| start + length <= self.len())
     }
 
+    /// Every place, from the top, where `wanted` stands. Lines that are the `same` must share their key.
+    /// It is Knuth-Morris-Pratt from each likely start, so that a file of identical lines is read once.
+    pub fn occurrences(&self, wanted: &[&str], same: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = usize> {
+        let extend = move |mut matched: usize, line: &str, borders: &[usize]| loop {
+            if same(line, wanted[matched]) {
+                return matched + 1;
+            }
+            let Some(shorter) = matched.checked_sub(1) else { return 0 };
+            matched = borders[shorter];
+        };
+        let mut likely = self.starts(&Vec::from_iter(wanted.iter().map(|line| key(line))));
+        let mut borders = vec![0];
+        for line in wanted.iter().skip(1) {
+            borders.push(extend(borders[borders.len() - 1], line, &borders));
+        }
+        let (mut at, mut matched) = (0, 0);
+        std::iter::from_fn(move || {
+            loop {
+                if matched == 0 {
+                    at = likely.find(|&start| start >= at)?;
+                }
+                matched = extend(matched, &self.lines.get(at)?.text, &borders);
+                at += 1;
+                if matched == wanted.len() {
+                    matched = borders[matched - 1];
+                    return Some(at - wanted.len());
+                }
+            }
+        })
+    }
+
     /// The lines joined by `\n`, and the offset of each.
     pub fn joined(&self) -> &(String, Vec<usize>) {
         self.joined.get_or_init(|| {
@@ -119,8 +152,9 @@ impl<'a> Document<'a> {
     }
 }
 
-pub fn write<'l, 'a: 'l>(lines: impl Iterator<Item = &'l Line<'a>>, bom: bool, final_newline: bool) -> String {
-    let mut text = String::from(if bom { "\u{feff}" } else { "" });
+pub fn write(lines: &[&Line], bom: bool, final_newline: bool) -> String {
+    let mut text = String::with_capacity(3 + lines.iter().map(|line| line.text.len() + 2).sum::<usize>());
+    text.push_str(if bom { "\u{feff}" } else { "" });
     let mut last_end = "";
     for line in lines {
         text.push_str(last_end);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 
@@ -68,8 +69,14 @@ pub struct Patched {
 }
 
 pub fn apply(workspace: &impl Workspace, edits: &[Edit]) -> Result<Patched, Refusal> {
-    let mut engine =
-        Engine { workspace, patched: Patched::default(), waiting: BTreeMap::new(), listing: None, faults: Vec::new() };
+    let mut engine = Engine {
+        workspace,
+        patched: Patched::default(),
+        waiting: BTreeMap::new(),
+        resolved: BTreeMap::new(),
+        listing: None,
+        faults: Vec::new(),
+    };
     for (number, edit) in (1..).zip(edits) {
         if let Err(refusal) = engine.take(number, edit) {
             engine.faults.push((number, refusal));
@@ -99,13 +106,18 @@ struct Engine<'a, W> {
     patched: Patched,
     /// Changes to each file, held back so that all of them are located in the same text.
     waiting: BTreeMap<String, Vec<(usize, &'a Action)>>,
+    /// What each spelling of a path leads to. On disk, finding out takes a system call for each folder.
+    resolved: BTreeMap<&'a str, String>,
     listing: Option<Vec<String>>,
     faults: Vec<(usize, Refusal)>,
 }
 
 impl<'a, W: Workspace> Engine<'a, W> {
     fn take(&mut self, number: usize, edit: &'a Edit) -> Result<(), Refusal> {
-        let path = self.workspace.resolve(&edit.path)?;
+        let path = match self.resolved.entry(&edit.path) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(self.workspace.resolve(&edit.path)?).clone(),
+        };
         let exists = self.text(&path)?.is_some();
         match &edit.action {
             Action::Create(text) | Action::Rewrite(text) | Action::RewriteIfWhole(text) if !exists => {

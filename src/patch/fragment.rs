@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::document::Document;
 use super::indent_of;
 use super::locate::{Match, RIVALS_SHOWN, Rung};
+use crate::syntax::is_word_char;
 
 pub fn matches(document: &Document, search: &str, replace: &str, all: bool) -> Vec<Match> {
     let (search, replace) =
@@ -60,14 +61,13 @@ fn occurrences<'a>(text: &'a str, search: &'a str, all: bool) -> impl Iterator<I
 fn is_boundary(text: &str, at: usize) -> bool {
     let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
     let (Some(left), Some(right)) = (before.next(), after.next()) else { return true };
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let is_digit = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit());
     let splits_number = (left.is_ascii_digit() && right == '.' && is_digit(after.next()))
         || (left == '.' && right.is_ascii_digit() && is_digit(before.next()));
     let splits_operator = (right == '=' && "=!<>+-*/%&|^:".contains(left))
         || (left == right && "&|+-*/<>:".contains(left))
         || (right == '>' && "-=".contains(left));
-    !((is_word(left) && is_word(right)) || splits_number || splits_operator)
+    !((is_word_char(left) && is_word_char(right)) || splits_number || splits_operator)
 }
 
 /// The further lines of a replacement follow the line that it starts in, unless they already do.

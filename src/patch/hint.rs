@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::document::{Document, key};
 use super::{Hint, indent_of, is_blank};
+use crate::syntax::is_word_char;
 
 impl Hint {
     pub(super) fn is_empty(&self) -> bool {
@@ -61,10 +62,9 @@ fn lines_like(document: &Document, anchor: &str, within: Range<usize>) -> Vec<us
     if !whole.is_empty() {
         return whole;
     }
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let holds = |line: &str| {
         line.split_once(anchor).is_some_and(|(before, after)| {
-            !(before.ends_with(is_word) || (anchor.ends_with(is_word) && after.starts_with(is_word)))
+            !(before.ends_with(is_word_char) || (anchor.ends_with(is_word_char) && after.starts_with(is_word_char)))
         })
     };
     within.filter(|&at| holds(document.text(at))).collect()

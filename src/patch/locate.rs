@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::document::{Document, key};
+use super::document::Document;
 use super::indent::Shift;
 use super::respell::{self, plain_typography};
 use super::{Block, diff, fragment, is_blank};
@@ -119,7 +119,15 @@ fn at_rung(
     rung: Rung,
 ) -> Result<Vec<Match>, Miss> {
     let wanted = if block.all || !block.hint.is_empty() { usize::MAX } else { RIVALS_SHOWN };
-    let starts = starts_at_rung(document, search, rung).take(wanted).collect();
+    let mut starts: Vec<usize> = starts_at_rung(document, search, rung)
+        .take(if rung < Rung::Indentation { wanted } else { usize::MAX })
+        .collect();
+    if rung >= Rung::Indentation {
+        if starts.len() > most_shifts_tried(document, search) {
+            return Err(Miss::Ambiguous(starts.into_iter().take(RIVALS_SHOWN).collect()));
+        }
+        starts = starts.into_iter().filter(|&start| is_shifted(document, start, search)).take(wanted).collect();
+    }
     let mut found: Vec<Match> = Vec::new();
     for start in block.hint.narrow(document, starts, search.len()) {
         if block.all && found.last().is_some_and(|last| last.lines.end > start) {
@@ -144,31 +152,34 @@ fn at_rung(
     Ok(found)
 }
 
+/// Where the lines stand, from the top. The two loosest rungs leave the check of indentation to `is_shifted`.
 fn starts_at_rung(document: &Document, search: &[&str], rung: Rung) -> impl Iterator<Item = usize> {
-    let keys: Vec<u64> = search.iter().map(|line| key(line)).collect();
-    let candidates = document.starts(&keys);
-    candidates.filter(move |&start| {
-        let same = |(offset, quoted): (usize, &&str)| {
-            let real = document.text(start + offset);
-            match rung {
-                Rung::Exact => real == *quoted,
-                Rung::TrailingSpace => real.trim_end() == quoted.trim_end(),
-                Rung::Indentation => real.trim() == quoted.trim(),
-                _ => plain_typography(real).trim() == plain_typography(quoted).trim(),
-            }
-        };
-        let shifts = || {
-            let in_file: Vec<&str> = (start..start + search.len()).map(|at| document.text(at)).collect();
-            Shift::between(search, &in_file, search).is_some()
-        };
-        search.iter().enumerate().all(same) && (rung < Rung::Indentation || shifts())
+    document.occurrences(search, move |real, quoted| match rung {
+        Rung::Exact => real == quoted,
+        Rung::TrailingSpace => real.trim_end() == quoted.trim_end(),
+        Rung::Indentation => real.trim() == quoted.trim(),
+        _ => plain_typography(real).trim() == plain_typography(quoted).trim(),
     })
+}
+
+fn is_shifted(document: &Document, start: usize, search: &[&str]) -> bool {
+    let in_file: Vec<&str> = (start..start + search.len()).map(|at| document.text(at)).collect();
+    Shift::between(search, &in_file, search).is_some()
+}
+
+/// How many places may have their indentation checked. Only places that overlap many times can be more.
+fn most_shifts_tried(document: &Document, search: &[&str]) -> usize {
+    (8 * document.len()).max(100_000) / search.len().max(1)
 }
 
 /// The end of the first match of `through` that reaches at least as far as the start snippet.
 fn end_of_range(document: &Document, start: &Range<usize>, through: &[&str]) -> Option<usize> {
     let first = LINE_RUNGS.into_iter().find_map(|rung| {
-        starts_at_rung(document, through, rung).find(|&at| at >= start.start && at + through.len() >= start.end)
+        let later =
+            starts_at_rung(document, through, rung).filter(|&at| at >= start.start && at + through.len() >= start.end);
+        later
+            .take(most_shifts_tried(document, through))
+            .find(|&at| rung < Rung::Indentation || is_shifted(document, at, through))
     });
     Some(first? + through.len())
 }

@@ -42,8 +42,7 @@ pub fn is_placeholder(line: &str, above: &str, drops_code: bool) -> bool {
         return false;
     }
     let lower = line.to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = crate::syntax::identifiers(&lower).collect();
     let has_dots = line.contains("...") || line.contains('…');
     let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
     if words.is_empty() {

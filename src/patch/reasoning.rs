@@ -21,6 +21,8 @@ const PAYLOADS: [(&str, &str); 5] = [
     ("```", "```"),
 ];
 
+const MOST_BYTES_REREAD: usize = super::MAX_REPLY_BYTES;
+
 pub fn without_reasoning(reply: &str) -> Result<Cow<'_, str>, Refusal> {
     if !TAGS.iter().any(|(open, close)| reply.contains(open) || reply.contains(close)) {
         return Ok(reply.into());
@@ -28,7 +30,12 @@ pub fn without_reasoning(reply: &str) -> Result<Cow<'_, str>, Refusal> {
     let mut answer = String::new();
     let mut place = Place::default();
     let mut rest = reply.trim_start();
+    // Each tag has the rest of its line read again, and a model in a loop writes thousands on one line.
+    let mut bytes_to_read = MOST_BYTES_REREAD + reply.len();
     while let Some(line) = rest.split_inclusive('\n').next() {
+        bytes_to_read = bytes_to_read
+            .checked_sub(line.len())
+            .ok_or_else(|| Reason::Malformed.because("The reply has too many reasoning tags on one line."))?;
         if place.open_payloads.is_empty()
             && let Some((open, close)) = TAGS.iter().find(|(open, _)| line.starts_with(open))
         {

@@ -1,48 +1,79 @@
 //! What a user is shown of applied edits: a diff, and a warning for each file that no longer parses.
 
+use std::collections::BTreeSet;
+
 use super::diff::{self, Hunk};
 use super::{Patched, join_lines};
 use crate::syntax::{Language, syntax_error_line};
 
-#[derive(Default)]
-pub struct Review {
-    pub diff: String,
-    pub warnings: Vec<String>,
+pub struct Review<'a>(Vec<Changed<'a>>);
+
+struct Changed<'a> {
+    old: Side<'a>,
+    new: Side<'a>,
+    hunks: Vec<Hunk>,
 }
 
-pub fn review(patched: &Patched) -> Review {
-    let mut review = Review::default();
-    for (path, after) in &patched.files {
-        if patched.renamed_from.values().any(|from| from == path) && after.is_none() {
-            continue;
-        }
-        let old_path = patched.renamed_from.get(path).filter(|from| patched.before.contains_key(*from)).unwrap_or(path);
-        let before = &patched.before[old_path];
-        let [old_text, new_text] = [before, after].map(|text| text.as_deref().unwrap_or_default());
-        let (old, new) = (diff::lines(old_text), diff::lines(new_text));
-        // An empty last line without an end is a line to the engine and none to a reader.
-        let fits = |hunks: &&Vec<Hunk>| {
-            old_path == path
-                && hunks.last().is_none_or(|last| {
-                    old.len().checked_sub(last.old.end) == new.len().checked_sub(last.new.end)
-                        && last.old.end <= old.len()
-                })
-        };
-        let hunks = patched.hunks.get(path).filter(fits).cloned().unwrap_or_else(|| diff::hunks(&old, &new));
-        let name = |side: &str, path: &str, text: &Option<String>| {
-            text.as_ref().map_or("/dev/null".to_owned(), |_| format!("{side}/{path}"))
-        };
-        review.diff += &format!("--- {}\n+++ {}\n", name("a", old_path, before), name("b", path, after));
-        review.diff += &diff::unified(&old, &new, &hunks, 3, |_| String::new());
-        if let Some(language) = Language::of_path(path)
-            && !changed_declarations_parse(language, &new, &hunks)
-            && let Some(line) = syntax_error_line(language, new_text)
-            && syntax_error_line(language, old_text).is_none()
-        {
-            review.warnings.push(format!("{path} parsed before the edits and no longer does: see line {line}"));
-        }
+struct Side<'a> {
+    path: &'a str,
+    /// `None` if the file is not there.
+    text: Option<&'a str>,
+    lines: Vec<&'a str>,
+}
+
+impl<'a> Side<'a> {
+    fn new(path: &'a str, text: &'a Option<String>) -> Self {
+        Self { path, text: text.as_deref(), lines: diff::lines(text.as_deref().unwrap_or_default()) }
     }
-    review
+
+    fn name(&self, prefix: &str) -> String {
+        self.text.map_or("/dev/null".to_owned(), |_| format!("{prefix}/{}", self.path))
+    }
+}
+
+impl<'a> Review<'a> {
+    pub fn of(patched: &'a Patched) -> Self {
+        let moved: BTreeSet<&String> = patched.renamed_from.values().collect();
+        let changed = |(path, after): (&'a String, &'a Option<String>)| {
+            let old_path =
+                patched.renamed_from.get(path).filter(|from| patched.before.contains_key(*from)).unwrap_or(path);
+            let (old, new) = (Side::new(old_path, &patched.before[old_path]), Side::new(path, after));
+            // An empty last line without an end is a line to the engine and none to a reader.
+            let ends_alike = |last: &Hunk| {
+                let below = old.lines.len().checked_sub(last.old.end);
+                below.is_some() && below == new.lines.len().checked_sub(last.new.end)
+            };
+            let known = patched.hunks.get(path).filter(|hunks| old_path == path && hunks.last().is_none_or(ends_alike));
+            Changed { hunks: known.cloned().unwrap_or_else(|| diff::hunks(&old.lines, &new.lines)), old, new }
+        };
+        Self(
+            patched
+                .files
+                .iter()
+                .filter(|(path, after)| after.is_some() || !moved.contains(path))
+                .map(changed)
+                .collect(),
+        )
+    }
+
+    pub fn diff(&self) -> String {
+        let of_file = |Changed { old, new, hunks }: &Changed| {
+            let hunks = diff::unified(&old.lines, &new.lines, hunks, 3, |_| String::new());
+            format!("--- {}\n+++ {}\n{hunks}", old.name("a"), new.name("b"))
+        };
+        self.0.iter().map(of_file).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let of_file = |Changed { old, new, hunks }: &Changed| {
+            let language = Language::of_path(new.path)
+                .filter(|&language| !changed_declarations_parse(language, &new.lines, hunks))?;
+            let line = syntax_error_line(language, new.text?)?;
+            let parsed_before = syntax_error_line(language, old.text.unwrap_or_default()).is_none();
+            parsed_before.then(|| format!("{} parsed before the edits and no longer does: see line {line}", new.path))
+        };
+        self.0.iter().filter_map(of_file).collect()
+    }
 }
 
 /// Parsing only the top-level declarations that changed settles nearly every case, in a fraction of the time.

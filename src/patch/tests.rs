@@ -52,6 +52,16 @@ proptest! {
     }
 
     #[test]
+    fn every_occurrence_is_found(
+        lines in prop::collection::vec("[ab]", 0..30),
+        wanted in prop::collection::vec("[ab]", 1..6),
+    ) {
+        let (text, quoted) = (join_lines(&lines), Vec::from_iter(wanted.iter().map(String::as_str)));
+        let found: Vec<usize> = document::Document::read(&text).occurrences(&quoted, |a, b| a == b).collect();
+        prop_assert_eq!(found, Vec::from_iter((0..lines.len()).filter(|&at| lines[at..].starts_with(&wanted))));
+    }
+
+    #[test]
     fn a_refusal_changes_no_byte(before in text(), after in text(), format in prop::sample::select(Format::VARIANTS)) {
         prop_assume!(before != after);
         let folder = tempfile::tempdir().unwrap();
@@ -77,6 +87,28 @@ proptest! {
             }
         }
     }
+}
+
+fn outcome(text: &str, reply: &str) -> Result<String, Reason> {
+    let patched = parse_reply(reply, None).and_then(|(_, edits)| apply(&project(text), &edits));
+    patched.map(|patched| patched.files["src/a.txt"].clone().unwrap()).map_err(|refusal| refusal.reason)
+}
+
+#[test]
+fn a_file_of_identical_lines_is_edited_or_refused_like_any_other() {
+    let block = |search: String| format!("src/a.txt\n<<<<<<< SEARCH\n{search}=======\nz\n>>>>>>> REPLACE\n");
+    let (text, run) = ("x\n".repeat(20_000), "x\n".repeat(500));
+    assert_eq!(outcome(&text, &block(format!("{run}  x\n"))), Err(Reason::Ambiguous));
+    assert_eq!(outcome(&format!("{text}x \n"), &block(format!("{run}x \n"))), Ok("x\n".repeat(19_500) + "z\n"));
+    for new in ["x\nx\ny\n".repeat(7_000), "y\n".repeat(30_000), format!("y\n{text}y\n")] {
+        assert_eq!(outcome(&text, &format!("src/a.txt\n```\n{new}```\n")).as_ref(), Ok(&new));
+    }
+}
+
+#[test]
+fn a_line_of_endless_reasoning_tags_is_refused() {
+    assert_eq!(outcome("x\n", &"</think>".repeat(50_000)), Err(Reason::Malformed));
+    assert_eq!(outcome("x\n", &"</think>\n".repeat(50_000)), Err(Reason::NoEdits));
 }
 
 fn three_file_patch(root: &Root) -> Patched {

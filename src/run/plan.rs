@@ -84,10 +84,9 @@ impl EditSource {
             }
             None => {
                 let slots = selection.slots(seed);
-                let batch = move |first: usize| {
-                    slots[first..slots.len().min(first + size)].par_iter().map(edit::Slot::generate).collect::<Vec<_>>()
-                };
-                Box::new((0..).step_by(size).take(selection.slots(seed).len().div_ceil(size)).flat_map(batch))
+                Box::new((0..slots.len()).step_by(size).flat_map(move |first| {
+                    slots[first..].par_iter().take(size).map(edit::Slot::generate).collect::<Vec<_>>()
+                }))
             }
         })))
     }

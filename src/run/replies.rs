@@ -14,6 +14,7 @@ use super::{Entry, Fingerprint, RunFolder, tasks_in_file};
 use crate::edit::{self, Ending};
 use crate::jsonl;
 use crate::model::{Answer, Usage, batch};
+use crate::patch::disk::read_reply;
 
 #[derive(Deserialize)]
 struct Reply {
@@ -42,7 +43,7 @@ impl Replies {
                 let file = entry?.path();
                 let id = file.file_stem().unwrap_or_default().to_string_lossy();
                 if file.is_file() && !id.starts_with('.') {
-                    let text = std::fs::read_to_string(&file)
+                    let text = read_reply(jsonl::open(&file)?)
                         .with_context(|| format!("cannot read {} as UTF-8 text", file.display()))?;
                     replies.add(
                         id.trim_end_matches(".reply"),

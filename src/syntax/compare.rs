@@ -8,7 +8,7 @@ use tree_sitter::{Node, Tree};
 
 use super::forgiven::{self, Place, Role};
 use super::parse::reparse;
-use super::{Language, children, first_error_line, line_breaks, parse, python_lines, text_of};
+use super::{Language, children, first_error_line, is_comment, line_breaks, parse, python_lines, text_of};
 
 /// Lines count from 1 in the text that is being judged.
 #[derive(Debug, PartialEq, Eq, Clone, Copy)]
@@ -125,7 +125,7 @@ impl<'t> Stream<'t> {
             };
             self.row = node.start_position().row;
             let text = text_of(node, self.source);
-            if forgiven::is_comment(node) {
+            if is_comment(node.kind()) {
                 self.comments.extend(forgiven::comment_words(text));
             } else if role != Role::Counts {
                 self.enter(node, role);
@@ -143,7 +143,7 @@ impl<'t> Stream<'t> {
     fn enter(&mut self, node: Node<'t>, role: Role) {
         let (language, source) = (self.language, self.source);
         let all = children(node);
-        let is_code = |child: &Node| !forgiven::is_comment(*child) && child.kind() != "line_continuation";
+        let is_code = |child: &Node| !is_comment(child.kind()) && child.kind() != "line_continuation";
         let parts: Vec<Node> = all.iter().copied().filter(is_code).collect();
         let illegal = || line_breaks::illegal_break(language, node, &parts, source, &self.python_starts);
         self.illegal_break = self.illegal_break.or_else(illegal);
@@ -159,7 +159,7 @@ impl<'t> Stream<'t> {
                 let is_bracket = role == Role::Brackets && (index == 0 || index + 1 == parts.len());
                 let place = Place { language, source, parent: node, parts: &parts, index };
                 if is_bracket { Role::Ignored } else { place.role() }
-            } else if forgiven::is_comment(child) {
+            } else if is_comment(child.kind()) {
                 Role::Counts
             } else {
                 Role::Ignored

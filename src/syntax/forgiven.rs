@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use super::Language::{self, Go, Java, Python, Rust, Swift, TypeScript};
-use super::{children, text_of};
+use super::{children, is_comment, is_word_char, text_of};
 
 /// How one node takes part in the comparison.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,7 +82,7 @@ impl Place<'_, '_> {
         let before = self.source[..self.parent.start_byte()].trim_end();
         self.parent.kind() == "token_tree"
             && self.kind_at(1) == Some(")")
-            && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '!')
+            && !before.ends_with(|c| is_word_char(c) || c == '!')
     }
 
     fn semicolon_is_optional(&self) -> bool {
@@ -120,7 +120,7 @@ impl Place<'_, '_> {
 }
 
 fn code_in(node: Node<'_>) -> Vec<Node<'_>> {
-    children(node).into_iter().filter(|child| !is_comment(*child)).collect()
+    children(node).into_iter().filter(|child| !is_comment(child.kind())).collect()
 }
 
 fn is_one_expression(block: Node) -> bool {
@@ -130,10 +130,6 @@ fn is_one_expression(block: Node) -> bool {
     }
     let parts = code_in(only);
     parts.len() == 1 || ["return_expression", "break_expression", "continue_expression"].contains(&parts[0].kind())
-}
-
-pub fn is_comment(node: Node) -> bool {
-    node.kind().ends_with("comment")
 }
 
 /// Kinds that are one thing written with and without parentheses share a name.

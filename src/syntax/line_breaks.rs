@@ -48,5 +48,5 @@ pub fn illegal_break(
 fn go_adds_semicolon(node: Node, source: &str) -> bool {
     let text = text_of(node, source);
     let closes = text.ends_with([')', ']', '}', '"', '\'', '`']) || text.ends_with("++") || text.ends_with("--");
-    closes || text == "return" || (node.is_named() && text.ends_with(|c: char| c.is_alphanumeric() || c == '_'))
+    closes || text == "return" || (node.is_named() && text.ends_with(super::is_word_char))
 }

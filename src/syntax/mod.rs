@@ -6,9 +6,11 @@ mod line_breaks;
 mod parse;
 mod python_lines;
 pub mod sources;
+mod words;
 
 pub use compare::{Comparison, compare};
 pub use parse::{children, first_error_line, parse, syntax_error_line, text_of, walk};
+pub use words::{BLOCKS, identifiers, is_comment, is_word_char};
 
 use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};

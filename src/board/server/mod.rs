@@ -1,7 +1,9 @@
 //! The community leaderboard: routes, and the JSON API.
 
+mod datasets;
 mod pages;
 mod store;
+mod tokens;
 mod verify;
 
 pub use store::Store;

@@ -3,20 +3,20 @@
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
 use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, SqlStr, query, query_as, query_scalar};
 
-use super::verify::{DatasetRow, Graded};
+use super::verify::Graded;
 use crate::board::formula::{Fate, standing};
-use crate::run::Fingerprint;
 
 pub const PAGE: i64 = 100;
-const UPLOADS_A_MINUTE: i64 = 30;
+/// Databases hold the checksum of each, so none is ever edited.
+const MIGRATIONS: [(&str, &str); 2] =
+    [("tables", include_str!("0001_tables.sql")), ("rank index", include_str!("0002_rank_index.sql"))];
 
 #[derive(Clone)]
-pub struct Store(AnyPool);
+pub struct Store(pub(super) AnyPool);
 
 #[derive(Serialize)]
 pub struct Entry {
@@ -59,10 +59,6 @@ pub enum Order {
     Model,
 }
 
-fn hashed(token: &str) -> String {
-    hex::encode(Sha256::digest(token))
-}
-
 impl Store {
     /// `database` is a PostgreSQL or SQLite URL, or the path of an SQLite file.
     pub async fn open(database: &str) -> Result<Self> {
@@ -86,14 +82,10 @@ impl Store {
         if is_sqlite {
             query("PRAGMA journal_mode = WAL").execute(&pool).await?;
         }
-        let tables = Migration::new(
-            1,
-            "tables".into(),
-            MigrationType::Simple,
-            SqlStr::from_static(include_str!("0001_tables.sql")),
-            false,
-        );
-        Migrator::with_migrations(vec![tables])
+        let migration = |(version, (name, sql)): (i64, (&'static str, &'static str))| {
+            Migration::new(version, name.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+        };
+        Migrator::with_migrations((1..).zip(MIGRATIONS).map(migration).collect())
             .run(&pool)
             .await
             .context("cannot bring the database's tables up to date")?;
@@ -102,61 +94,6 @@ impl Store {
 
     pub async fn is_alive(&self) -> Result<()> {
         Ok(query("SELECT 1").execute(&self.0).await.map(drop)?)
-    }
-
-    /// The name of a revoked token is free again.
-    pub async fn create_token(&self, name: &str) -> Result<String> {
-        let mut secret = [0; 24];
-        getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
-        let token = format!("rb_{}", hex::encode(secret));
-        let sql = "INSERT INTO tokens (name, hash) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, revoked = 0 WHERE tokens.revoked = 1";
-        let created = query(sql).bind(name).bind(hashed(&token)).execute(&self.0).await?.rows_affected();
-        ensure!(created == 1, "there is a token named {name} already. Revoke it first, or choose another name");
-        Ok(token)
-    }
-
-    pub async fn revoke_token(&self, name: &str) -> Result<()> {
-        let revoked =
-            query("UPDATE tokens SET revoked = 1 WHERE name = $1").bind(name).execute(&self.0).await?.rows_affected();
-        ensure!(revoked == 1, "there is no token named {name}. `repobench token list` shows them");
-        Ok(())
-    }
-
-    /// Each name, and 1 if it is revoked.
-    pub async fn tokens(&self) -> Result<Vec<(String, i64)>> {
-        Ok(query_as("SELECT name, revoked FROM tokens ORDER BY name").fetch_all(&self.0).await?)
-    }
-
-    pub async fn owner(&self, token: &str) -> Result<Option<String>> {
-        Ok(query_scalar("SELECT name FROM tokens WHERE hash = $1 AND revoked = 0")
-            .bind(hashed(token))
-            .fetch_optional(&self.0)
-            .await?)
-    }
-
-    /// Counts an upload against its token, unless the token has had its share of the last minute.
-    pub async fn admit(&self, sender: &str) -> Result<bool> {
-        let (mut transaction, now) = (self.0.begin().await?, jiff::Timestamp::now().as_second());
-        // Locks the token's row, for other servers count too.
-        query("UPDATE tokens SET revoked = revoked WHERE name = $1").bind(sender).execute(&mut *transaction).await?;
-        query("DELETE FROM attempts WHERE token = $1 AND at <= $2")
-            .bind(sender)
-            .bind(now - 60)
-            .execute(&mut *transaction)
-            .await?;
-        let recent: i64 = query_scalar("SELECT COUNT(*) FROM attempts WHERE token = $1")
-            .bind(sender)
-            .fetch_one(&mut *transaction)
-            .await?;
-        if recent < UPLOADS_A_MINUTE {
-            query("INSERT INTO attempts (token, at) VALUES ($1, $2)")
-                .bind(sender)
-                .bind(now)
-                .execute(&mut *transaction)
-                .await?;
-        }
-        transaction.commit().await?;
-        Ok(recent < UPLOADS_A_MINUTE)
     }
 
     /// Stores all of the runs or none. Says of each whether it is new.
@@ -258,45 +195,9 @@ impl Store {
         let records: Vec<String> = select.bind(run).bind(page * PAGE).bind(PAGE).fetch_all(&self.0).await?;
         records.iter().map(|record| Ok(serde_json::from_str(record)?)).collect()
     }
-
-    pub async fn add_dataset(&self, name: &str, rows: &[DatasetRow]) -> Result<()> {
-        let (mut lines, mut ranks) = (Fingerprint::default(), Fingerprint::default());
-        rows.iter().for_each(|row| lines.add(&row.line.id, &row.line.next_line));
-        rows.iter().filter_map(|row| row.rank.as_ref()).for_each(|rank| ranks.add(&rank.id, &rank.next_line));
-        let mut transaction = self.0.begin().await?;
-        let insert =
-            query("INSERT INTO datasets (name, lines_digest, ranks_digest) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING")
-                .bind(name)
-                .bind(lines.hex())
-                .bind(ranks.hex());
-        ensure!(
-            insert.execute(&mut *transaction).await?.rows_affected() == 1,
-            "that name, or these very rows, are registered already"
-        );
-        insert_records(
-            &mut transaction,
-            "dataset_rows",
-            name,
-            &Vec::from_iter(rows.iter().map(|row| serde_json::json!(row))),
-        )
-        .await?;
-        Ok(transaction.commit().await?)
-    }
-
-    /// The name and rows of the data set with this fingerprint.
-    pub async fn dataset(&self, digest: &str) -> Result<Option<(String, Vec<DatasetRow>)>> {
-        let select =
-            query_scalar("SELECT name FROM datasets WHERE lines_digest = $1 OR ranks_digest = $1 ORDER BY name");
-        let Some(name): Option<String> = select.bind(digest).fetch_optional(&self.0).await? else { return Ok(None) };
-        let records: Vec<String> = query_scalar("SELECT record FROM dataset_rows WHERE dataset = $1 ORDER BY position")
-            .bind(&name)
-            .fetch_all(&self.0)
-            .await?;
-        Ok(Some((name, records.iter().map(|record| serde_json::from_str(record)).collect::<Result<_, _>>()?)))
-    }
 }
 
-async fn insert_records(
+pub async fn insert_records(
     connection: &mut AnyConnection,
     table: &'static str,
     owner: &str,

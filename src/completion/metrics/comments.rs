@@ -46,7 +46,7 @@ fn python(code: &str) -> Option<String> {
     let (mut kept, mut rest) = (String::new(), code);
     let (mut depth, mut opens_statement) = (0i32, true);
     while let Some(c) = rest.chars().next() {
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let word = rest.find(|c| !crate::syntax::is_word_char(c)).unwrap_or(rest.len());
         let is_prefix = ["", "r", "u", "f", "b", "br", "rb", "fr", "rf"]
             .iter()
             .any(|prefix| rest[..word].eq_ignore_ascii_case(prefix));

@@ -181,7 +181,7 @@ fn define(name: Node, ancestors: &[Node], text: &str, names: &mut Names, definit
             .into_iter()
             .flat_map(|member| if member.kind() == "enum_body_declarations" { children(member) } else { vec![member] });
         let rows: Vec<usize> = members
-            .filter(|member| member.is_named() && !member.kind().ends_with("comment"))
+            .filter(|member| member.is_named() && !crate::syntax::is_comment(member.kind()))
             .flat_map(head_rows)
             .collect();
         if rows.is_empty() {

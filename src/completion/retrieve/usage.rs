@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Question, words_of};
 use crate::completion::Snippet;
 use crate::patch::indent_of;
+use crate::syntax::identifiers;
 
 const FEATURES: usize = 24;
 /// Fitted by the `refit` test below; docs/completion.md names the projects.
@@ -15,10 +16,6 @@ const WEIGHTS: [f64; FEATURES] = [
 const MOST_LINES_READ: usize = 600;
 
 type Words = FxHashSet<String>;
-
-fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
 
 /// Words without a plural's `s`.
 fn stems(text: &str) -> Words {

@@ -11,7 +11,7 @@ use crate::patch::Reason::{
 use crate::patch::diff::{self, Hunk};
 use crate::patch::render::FileChange;
 use crate::patch::{Format, indent_of, is_blank, join_lines};
-use crate::syntax::{self, Language};
+use crate::syntax::{self, Language, is_comment};
 
 /// Further than this from every edit, a change is no part of one.
 const OUTSIDE: usize = 8;
@@ -136,7 +136,7 @@ const SLIPS: [([&str; 2], Slip); 4] = [
         (is_number.then(|| format!("71{text}"))).or_else(|| is_string.then(|| format!("\" {}", &text[1..])))
     }),
     (["comment word changed inside the edit", "comment word changed outside the edit"], |token, text| {
-        let at = text.lines().next()?.find(char::is_alphabetic).filter(|_| token.kind.ends_with("comment"))?;
+        let at = text.lines().next()?.find(char::is_alphabetic).filter(|_| is_comment(&token.kind))?;
         Some(format!("{}un{}", &text[..at], &text[at..]))
     }),
 ];

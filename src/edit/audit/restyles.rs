@@ -6,6 +6,7 @@ use crate::edit::dice::Dice;
 use crate::edit::task;
 use crate::patch::{indent_of, join_lines};
 use crate::syntax::Language::{Go, Java, Python, Rust, Swift, TypeScript};
+use crate::syntax::is_comment;
 
 type Restyle = fn(&Specimen, &mut Dice) -> Option<String>;
 
@@ -105,10 +106,8 @@ fn semicolon(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
 
 fn trailing_comma(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
     let closer = in_arguments(specimen, dice, ")").filter(|_| ![Java, Swift].contains(&specimen.task.language))?;
-    let last = specimen
-        .tokens
-        .iter()
-        .rfind(|token| token.bytes.end <= closer.bytes.start && !token.kind.ends_with("comment"))?;
+    let last =
+        specimen.tokens.iter().rfind(|token| token.bytes.end <= closer.bytes.start && !is_comment(&token.kind))?;
     (!["(", ","].contains(&last.kind.as_str())).then(|| after(specimen, last, ","))
 }
 

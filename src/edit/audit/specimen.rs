@@ -7,7 +7,7 @@ use crate::edit::Task;
 use crate::edit::dice::Dice;
 use crate::patch::render::FileChange;
 use crate::patch::{Format, Reason};
-use crate::syntax;
+use crate::syntax::{self, BLOCKS, is_comment};
 
 /// A leaf of the tree, a whole string or comment, or a statement.
 pub struct Piece {
@@ -27,8 +27,6 @@ pub struct Specimen<'a> {
     pub statements: Vec<Piece>,
 }
 
-const BLOCKS: [&str; 4] = ["block", "statement_block", "statement_list", "statements"];
-
 impl<'a> Specimen<'a> {
     pub fn new(task: &'a Task, changes: &'a [FileChange<'a>], dice: &mut Dice) -> Self {
         let change = &changes[dice.below(changes.len())];
@@ -45,15 +43,13 @@ impl<'a> Specimen<'a> {
                 if BLOCKS.contains(&parent)
                     && node.is_named()
                     && !BLOCKS.contains(&kind)
-                    && !kind.ends_with("comment")
+                    && !is_comment(kind)
                     && is_alone()
                 {
                     statements.push(piece());
                 }
-                let is_token = node.child_count() == 0
-                    || kind.contains("string")
-                    || kind.ends_with("comment")
-                    || kind == "token_tree";
+                let is_token =
+                    node.child_count() == 0 || kind.contains("string") || is_comment(kind) || kind == "token_tree";
                 if is_token && !node.byte_range().is_empty() {
                     tokens.push(piece());
                 }

@@ -1,8 +1,8 @@
 use crate::edit::Difficulty;
 use crate::edit::draft::{Draft, Group};
 use crate::edit::program::{Item, Line};
-use crate::edit::sketch::Likeness;
 use crate::edit::support::integer_function;
+use crate::edit::twins::Likeness;
 
 pub fn write(draft: &mut Draft) {
     let level = draft.difficulty.level();

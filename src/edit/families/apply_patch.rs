@@ -1,6 +1,6 @@
 use crate::edit::draft::Draft;
 use crate::edit::program::{Expr, Function, Line};
-use crate::edit::sketch::Twins;
+use crate::edit::twins::Twins;
 use crate::patch::{diff, fence_for};
 
 pub fn write(draft: &mut Draft) {

@@ -2,36 +2,54 @@ use crate::edit::Difficulty;
 use crate::edit::body::BodyWriter;
 use crate::edit::draft::Draft;
 use crate::edit::program::{Closer, Expr, Line};
+use crate::edit::twins::Twins;
 
 pub fn write(draft: &mut Draft) {
     let has_braces = draft.printer.has_braces();
     let nesting = draft.difficulty.choose(2, 3, 4);
     let noun = if has_braces { "closing brace" } else { "closing parenthesis" };
-    for mut group in draft.groups() {
+    draft.hides_targets = draft.difficulty == Difficulty::Hard;
+    for (index, mut group) in draft.groups().into_iter().enumerate() {
         // These twins are tall.
         group.twin_sets = group.twin_sets.min(4);
         let plant = if has_braces { nested_blocks } else { nested_calls };
         let (file, sets, _) = draft.add_group(group, |body| plant(body, nesting));
-        draft.after(file);
-        for set in &sets {
+        let break_in = |draft: &mut Draft, file: usize, set: &Twins, functions: &[String]| {
+            draft.after(file);
             // The same damage in several twins leaves no short way to name one of them.
-            let (closer, level) =
-                (draft.dice.pick(&[Closer::Missing, Closer::Missing, Closer::Doubled]), draft.dice.below(nesting));
-            for function in &set.targets {
+            let closer = draft.dice.pick(&[Closer::Missing, Closer::Missing, Closer::Doubled]);
+            let level = draft.dice.below(nesting);
+            for function in functions {
                 damage(&mut draft.files[file].before.function_mut(function).body[set.site.clone()], level, closer);
             }
-        }
-        let targets = draft.targets(&sets);
-        let places = match draft.difficulty {
-            Difficulty::Hard => format!("{} functions have one such fault each", targets.len()),
-            _ => format!("these have one such fault each: {}", draft.list_of(&targets)),
         };
-        draft.steps.push(format!("In `{}`, {places}.", draft.path(file)));
+        sets.iter().for_each(|set| break_in(draft, file, set, &set.targets));
+        if !draft.hides_targets {
+            let targets = draft.targets(&sets);
+            draft.steps.push(format!(
+                "In `{}`, these have one such fault each: {}.",
+                draft.path(file),
+                draft.list_of(&targets)
+            ));
+        } else if index == 0 {
+            // Another copy has only a few faults, so that finding the worst file is not enough.
+            for set in &sets[..draft.dice.within(1..=3)] {
+                let function = draft.dice.pick(&set.names);
+                break_in(draft, file + 1, set, &[function]);
+            }
+        }
     }
+    let scope = if draft.hides_targets {
+        " Any file may have such faults, at most one in a function; mend them all."
+    } else {
+        ""
+    };
     let how = "The indentation is right everywhere and shows what belongs where. Add each missing line and delete each surplus one.";
     draft.rule(&[
-        format!("A bad merge left some functions with a {noun} line missing, and some with one too many. {how}"),
-        format!("The project does not build: in some functions a line holding a {noun} was lost or doubled. {how}"),
+        format!("A bad merge left some functions with a {noun} line missing, and some with one too many. {how}{scope}"),
+        format!(
+            "The project does not build: in some functions a line holding a {noun} was lost or doubled. {how}{scope}"
+        ),
     ]);
 }
 

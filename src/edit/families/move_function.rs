@@ -1,6 +1,6 @@
 use crate::edit::draft::Draft;
 use crate::edit::program::Item;
-use crate::edit::sketch::Likeness;
+use crate::edit::twins::Likeness;
 
 pub fn write(draft: &mut Draft) {
     for (index, mut group) in draft.groups().into_iter().enumerate() {

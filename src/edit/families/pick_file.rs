@@ -41,11 +41,11 @@ pub fn write(draft: &mut Draft) {
             "Of the files named `{name}`, change those in which {setting} returns {relation} than {threshold}. In each of them:"
         );
         for (function, set) in draft.targets(&sets) {
-            let amount = draft.dice.within(1..=9) as u32;
+            let mut new = draft.after(files[0]).function_mut(function).body[set.site.start].clone();
+            new.nudge(draft.dice.within(10..=19) as u32);
             for &file in &files[..files_to_edit] {
-                draft.after(file).function_mut(function).body[set.site.start].nudge(amount);
+                draft.after(file).function_mut(function).body[set.site.start] = new.clone();
             }
-            let new = draft.after(files[0]).function_mut(function).body[set.site.start].clone();
             let new = draft.printer.statements(&[new], false);
             step += &format!(
                 "\n- in {}, the line that first sets `bonus` becomes `{}`",

@@ -1,8 +1,8 @@
 use crate::edit::Difficulty;
 use crate::edit::draft::Draft;
 use crate::edit::program::{Callee, Expr, Item, Line, Module, ModulePath, Reach};
-use crate::edit::sketch::Twins;
 use crate::edit::support::integer_function;
+use crate::edit::twins::Twins;
 use crate::syntax::Language;
 
 pub fn write(draft: &mut Draft) {

@@ -5,11 +5,10 @@ use std::ops::Range;
 use tree_sitter::{Node, Tree};
 
 use crate::patch::{diff, is_blank};
-use crate::syntax::{self, Language, children, text_of};
+use crate::syntax::{self, BLOCKS, Language, children, identifiers, is_comment, is_word_char, text_of};
 
 const FUNCTIONS: [&str; 5] =
     ["function_declaration", "function_definition", "function_item", "method_declaration", "method_definition"];
-const BLOCKS: [&str; 4] = ["block", "statement_block", "statement_list", "statements"];
 const CALLS: [&str; 3] = ["call", "call_expression", "method_invocation"];
 
 /// A function that starts and ends its own lines, and whose name no other in the file has.
@@ -42,10 +41,6 @@ pub struct Outline {
     pub text: String,
     pub lines: usize,
     pub functions: Vec<Function>,
-}
-
-fn is_comment(node: &Node) -> bool {
-    node.kind().ends_with("comment")
 }
 
 /// A comment's node may take in its line's end.
@@ -99,7 +94,7 @@ fn function(node: Node, ancestors: &[Node], language: Language, text: &str, line
     let list =
         children(body).into_iter().find(|part| ["statement_list", "statements"].contains(&part.kind())).unwrap_or(body);
     let mut statements: Vec<Node> =
-        children(list).into_iter().filter(|part| part.is_named() && !is_comment(part)).collect();
+        children(list).into_iter().filter(|part| part.is_named() && !is_comment(part.kind())).collect();
     if language == Language::Python && statements.first()?.child(0).is_some_and(|first| first.kind() == "string") {
         statements.remove(0);
     }
@@ -141,7 +136,7 @@ fn function(node: Node, ancestors: &[Node], language: Language, text: &str, line
         }
         let is_docstring = language == Language::Python && rows.end <= inner.start;
         let is_long_string = kind.contains("string") && rows.len() > 1 && !is_docstring;
-        let is_outer_comment = is_comment(&part) && !inner.contains(&rows.start);
+        let is_outer_comment = is_comment(part.kind()) && !inner.contains(&rows.start);
         found.is_plain &= !is_long_string && !is_outer_comment;
         // Calls inside a macro are not parsed, so they could be neither found nor ruled out.
         found.calls.extend(if kind == "token_tree" {
@@ -171,7 +166,7 @@ fn function(node: Node, ancestors: &[Node], language: Language, text: &str, line
 }
 
 fn calls_in_macro(tokens: Node, text: &str) -> Vec<Call> {
-    let words = text_of(tokens, text).split(|c: char| !c.is_alphanumeric() && c != '_');
+    let words = identifiers(text_of(tokens, text));
     words.map(|word| Call { callee: word.to_owned(), arguments: Vec::new(), can_swap: false }).collect()
 }
 
@@ -181,7 +176,7 @@ fn call(node: Node, text: &str) -> Option<Call> {
         .child_by_field_name("arguments")
         .or_else(|| children(node).last()?.child(0).filter(|list| list.kind() == "value_arguments"))?;
     let head = text[node.start_byte()..list.start_byte()].trim_end();
-    let callee = head.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?.to_owned();
+    let callee = head.rsplit(|c| !is_word_char(c)).next()?.to_owned();
     let arguments: Vec<Node> = children(list).into_iter().filter(Node::is_named).collect();
     let is_positional = |argument: &Node| {
         !["keyword", "splat", "spread", "variadic", "comment", "for_in"]

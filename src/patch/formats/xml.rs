@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
 
     fn payload(&mut self, name: &str, path: &str) -> Result<String, Refusal> {
         let closing = format!("</{name}>");
-        let opening = self.rest.trim_start().lines().next().unwrap_or_default().trim_end();
+        let opening = head_of_line(self.rest.trim_start()).trim_end();
         let is_fenced = is_rule(opening);
         // Between fences the closing tag may be content; the real one follows a fence.
         let follows_fence = |&end: &usize| {
@@ -117,6 +117,11 @@ impl<'a> Reader<'a> {
         lines.pop_if(|line| is_blank(line));
         Ok(join_lines(&lines[usize::from(is_blank(lines[0]))..]))
     }
+}
+
+/// Looking further would be quadratic in a reply that is all on one line.
+fn head_of_line(text: &str) -> &str {
+    text[..text.floor_char_boundary(2_000)].lines().next().unwrap_or_default()
 }
 
 fn is_rule(line: &str) -> bool {
@@ -166,11 +171,8 @@ fn read_file(
         match reader.tag().ok_or_else(|| cut_off(&format!("the <file> element of {path}")))? {
             ("/file", _) => break,
             ("file", _) => return Err(malformed(path, "another <file> opens before it is closed.")),
-            ("description", _) => {
-                let ends = reader.rest.find('\n').map_or(reader.rest, |end| &reader.rest[..end]);
-                if ends.contains("</description>") {
-                    reader.skip_past("</description>");
-                }
+            ("description", _) if head_of_line(reader.rest).contains("</description>") => {
+                reader.skip_past("</description>")
             }
             ("new", attributes) => new_path = attribute(attributes, "path"),
             ("change" | "/change", _) if !parts.is_empty() => changes.push(std::mem::take(&mut parts)),
