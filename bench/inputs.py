@@ -8,7 +8,7 @@ STEPS = [
     "value = request.get('field_{n}')",
     "if value is None:",
     "    raise KeyError('field_{n}')",
-    "total = value * 2",
+    "total = value * {factor}",
 ]
 STEPS += ["context.record('handler_{n}', total)", "log.debug('done {n}')"]
 
@@ -20,7 +20,7 @@ def write_records(path: Path, records: Iterable[object]) -> Path:
 
 
 def steps(number: int, margin: str) -> str:
-    return "".join(f"{margin}{step.format(n=number)}\n" for step in STEPS)
+    return "".join(f"{margin}{step.format(n=number, factor=number + 2)}\n" for step in STEPS)
 
 
 def handlers(count: int) -> str:
@@ -31,13 +31,14 @@ def handlers(count: int) -> str:
 
 
 def block(search: str, replace: str) -> str:
-    return f"big.py\n```\n<<<<<<< SEARCH\n{search}=======\n{replace}>>>>>>> REPLACE\n```\n"
+    return f"big.py\n```python\n<<<<<<< SEARCH\n{search}=======\n{replace}>>>>>>> REPLACE\n```\n\n"
 
 
 def reply(kind: str, edits: int, among: int) -> str:
-    quotes = [steps(n, "" if kind == "shifted" else "    ") for n in range(0, among, among // edits)]
+    step = among // edits
+    quotes = [steps(n, "" if kind == "shifted" else "    ") for n in range(step // 2, among, step)]
     return "".join(
-        block(quote.replace("value * 2", "offset / 7") if kind == "not found" else quote, quote.replace("* 2", "+ 3"))
+        block(quote.replace("value *", "offset - scale /") if kind == "not found" else quote, quote.replace("*", "+"))
         for quote in quotes
     )
 

@@ -105,14 +105,13 @@ def apply() -> None:
     for kind in ["exact", "shifted", "not found"]:
         reply = inputs.reply(kind, 50, 1000)
         apply_once(text, reply, int(kind == "not found"))
-        ours = statistics.median(apply_again(text) for _ in range(21))
-        Path("big.py").write_text(text)
-        row(
-            f"apply, {kind}, beside aider-chat",
-            1e3 * ours,
-            1e3 * peer("aider", "apply", "big.py", "reply.txt").wall,
-            "ms",
-        )
+        ours, theirs = [], []
+        # In turns, so that a slow spell of the machine falls on both.
+        for _ in range(3):
+            ours += [apply_again(text) for _ in range(21)]
+            Path("big.py").write_text(text)
+            theirs.append(peer("aider", "apply", "big.py", "reply.txt").wall)
+        row(f"apply, {kind}, beside aider-chat", 1e3 * statistics.median(ours), 1e3 * statistics.median(theirs), "ms")
 
 
 def metrics() -> None:
@@ -159,6 +158,18 @@ def growth() -> None:
             "apply: 100,000 identical lines": lambda n: apply_once(
                 "x\n" * 100_000 * n + "y\n", inputs.block("x\n" * 100 * n + "y\n", "z\n")
             ),
+            "apply: the same, quoted with one line out of place": lambda n: apply_once(
+                "x\n" * 100_000 * n, inputs.block("x\n" * 100 * n + "  x\n", "z\n"), status=1
+            ),
+            "apply: 20,000 identical lines, given whole": lambda n: apply_once(
+                "x\n" * 20_000 * n, "big.py\n```\n" + "x\nx\ny\n" * 7_000 * n + "```\n"
+            ),
+            "apply: a reply of 100,000 tags on one line": lambda n: apply_once(
+                "x\n", '<file path="big.py">' + "<description>" * 100_000 * n, status=1
+            ),
+            "apply: 200 parts of lines in 20,000 lines, both growing": lambda n: apply_once(
+                inputs.handlers(2000 * n), "".join(inputs.block(f"'done {at}'\n", "'ok'\n") for at in range(200 * n))
+            ),
             "apply: one line of 300 KB": lambda n: apply_once(
                 "a = [" + "1, " * 100_000 * n + "77]\n", inputs.block("77\n", "78\n")
             ),
@@ -178,6 +189,26 @@ def growth() -> None:
                 f"| {name} | {cells} | {large.wall / small.wall:.1f} | {large.megabytes / small.megabytes:.1f} |",
                 flush=True,
             )
+
+
+def limits() -> None:
+    """Each input is far past its limit, and the process may map 1 GiB at most."""
+    with open("huge.py", "w") as huge:
+        huge.truncate(5 << 30)
+    Path("one.txt").write_text(inputs.block("a\n", "b\n").replace("big", "huge"))
+    Path("many.txt").write_text(inputs.block("a\n", "b\n") * 200_000)
+    cases = {
+        "a reply of 5 GiB": "apply huge.py",
+        "a reply of 200,000 edits": "apply many.txt",
+        "a file of 5 GiB to edit": "apply one.txt",
+        "a file of 5 GiB to pack": "pack huge.py",
+        "a line of 5 GiB in JSON Lines": "score huge.py",
+    }
+    print("\n| input | refused in | peak memory |\n|---|--:|--:|")
+    for name, arguments in cases.items():
+        cost = measure("prlimit", f"--as={1 << 30}", BINARY, *arguments.split(), status=1)
+        assert "over the limit" in Path("stderr").read_text()
+        print(f"| {name} | {cost.wall:.2f} s | {cost.megabytes:.0f} MB |", flush=True)
 
 
 def board() -> None:
@@ -208,7 +239,7 @@ def board() -> None:
 
 if __name__ == "__main__":
     print("\n| work | ours | peer | ratio |\n|---|--:|--:|--:|")
-    for part in [harness, apply, metrics, retrieval, growth, board]:
+    for part in [harness, apply, metrics, retrieval, growth, limits, board]:
         if len(sys.argv) == 2 or part.__name__ in sys.argv[2:]:
             with tempfile.TemporaryDirectory(dir=WORK) as scratch:
                 os.chdir(scratch)
