@@ -26,7 +26,6 @@ __all__ = [
     "mine",
 ]
 
-_LANGUAGES = ["typescript", "go", "swift", "python", "java", "rust"]
 Names = str | Sequence[str] | None
 
 
@@ -57,7 +56,7 @@ def generate(
     """The tasks of a seed: by default, the 30 of a standard run. The choices are those of the command line."""
     selection = {
         "families": _names(family),
-        "languages": _LANGUAGES if language == "all" else _names(language),
+        "languages": _names(language),
         "difficulties": _names(difficulty),
         "formats": _names(format),
         "scales": [scale],

@@ -34,6 +34,11 @@ def cli_verdicts(tmp_path):
     return command_line("grade", tmp_path / "tasks", "-", stdin=replies)
 
 
+def test_all_stands_for_every_choice():
+    tasks = repobench.generate(0, family="swap-args", difficulty="easy", language=["All"], format="all")
+    assert len({(task["language"], task["format"]) for task in tasks}) == 6 * 7
+
+
 def test_tasks_and_verdicts_are_the_command_lines(cli_verdicts):
     assert TASKS == command_line("generate", "--seed", "4", "--difficulty", "easy,medium")
     assert repobench.grade_batch(TASKS, REPLIES) == cli_verdicts

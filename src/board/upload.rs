@@ -63,15 +63,12 @@ impl Upload {
     pub fn of(results: &Results) -> Result<Self> {
         let (folder, manifest) = (&results.folder, &results.folder.manifest);
         ensure!(!manifest.is_control(), "{} is a control, and controls are not ranked", manifest.model);
-        ensure!(
-            results.is_complete(),
-            "the run is incomplete. Finish it with `repobench resume {}`",
-            folder.path.display()
-        );
+        ensure!(results.is_complete(), "the run is incomplete. {}", folder.how_to_finish());
         ensure!(
             results.tasks.iter().all(|task| task.source.is_none()),
             "tasks cut from a repository are private, and cannot be submitted"
         );
+        ensure!(manifest.model != crate::run::UNNAMED, "the run names no model. Grade it again with --model");
         let mut digests = vec![String::new(); results.tasks.len()];
         let mut chat = false;
         match &manifest.plan {

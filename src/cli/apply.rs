@@ -5,13 +5,13 @@ use anyhow::{Context, Result};
 use console::Style;
 use serde_json::json;
 
+use super::choices::one_of;
 use super::{Done, print, print_json, tell};
 use crate::jsonl;
-use crate::names::one_of;
 use crate::patch::disk::{Root, read_reply};
 use crate::patch::review::Review;
 use crate::patch::{Format, Patched, Reason, Refusal, parse_reply};
-use crate::report::printable;
+use crate::report::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbpaste | repobench apply --dry-run")]
@@ -22,8 +22,8 @@ pub struct Apply {
     /// The project's folder. Nothing outside it is read or written
     #[arg(long, value_name = "DIR", default_value = ".")]
     root: PathBuf,
-    /// xml, search-replace, udiff, patch, json, selectors or whole [default: detected]
-    #[arg(long, value_parser = one_of::<Format>)]
+    /// The reply's format [default: detected]
+    #[arg(long, value_parser = one_of::<Format>())]
     format: Option<Format>,
     /// Show the diff, and write nothing
     #[arg(long)]
@@ -84,9 +84,14 @@ impl Apply {
             )?;
         } else {
             print(&coloured(&printable(diff)))?;
-            let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
             let verb = if self.dry_run { "would apply" } else { "applied" };
-            tell(&format!("{verb} {} to {}", count(patched.edits.len(), "edit"), count(patched.files.len(), "file")));
+            let (old, new): (Vec<_>, Vec<_>) = patched.edits.iter().partition(|edit| edit.action == "already-applied");
+            let skipped = if old.is_empty() { String::new() } else { format!("; {} already applied", old.len()) };
+            tell(&format!(
+                "{verb} {} to {}{skipped}",
+                counted(new.len(), "edit"),
+                counted(patched.files.len(), "file")
+            ));
         }
         warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
         Ok(())

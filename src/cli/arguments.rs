@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use strum::VariantArray;
-
+use super::choices::one_or_all;
 use super::tell;
 use crate::edit::{Difficulty, Family, MAX_SCALE, Selection};
-use crate::names::one_of;
 use crate::patch::Format;
 use crate::syntax::Language;
+
+/// What one name stands for. Spelled out, clap would take the nested lists for groups of values.
+type Named<T> = Vec<T>;
 
 #[derive(clap::Args)]
 #[group(id = "choice")]
@@ -21,34 +22,24 @@ pub struct TaskChoice {
     /// Several seeds; B is left out
     #[arg(long, value_name = "A..B", value_parser = seed_range)]
     pub seeds: Option<Range<u64>>,
-    /// remove-calls, fix-braces, insert-guard, replace-body, swap-args, pick-file, rename-symbol, move-function, append-function, apply-patch
-    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Family>)]
-    family: Vec<&'static [Family]>,
-    /// typescript, go, swift, python, java, rust, or all [default: one for each task]
-    #[arg(long, value_delimiter = ',', value_name = "L,..", value_parser = one_or_all::<Language>)]
-    language: Vec<&'static [Language]>,
-    /// easy, medium, hard
-    #[arg(long, value_delimiter = ',', value_name = "D,..", value_parser = one_or_all::<Difficulty>)]
-    difficulty: Vec<&'static [Difficulty]>,
-    /// xml, search-replace, udiff, patch, json, selectors, whole, or all [default: xml]
-    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Format>)]
-    format: Vec<&'static [Format]>,
+    /// The kinds of change [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Family>())]
+    family: Vec<Named<Family>>,
+    /// Each task is made in every language listed [default: one for each task]
+    #[arg(long, value_delimiter = ',', value_name = "L,..", value_parser = one_or_all::<Language>())]
+    language: Vec<Named<Language>>,
+    /// [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "D,..", value_parser = one_or_all::<Difficulty>())]
+    difficulty: Vec<Named<Difficulty>>,
+    /// Each task is asked in every format listed [default: xml]
+    #[arg(long, value_delimiter = ',', value_name = "F,..", value_parser = one_or_all::<Format>())]
+    format: Vec<Named<Format>>,
     /// Multiplies files, decoys and edits. A hard task has about 60,000 tokens for each step
     #[arg(long, value_delimiter = ',', value_name = "N,..", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SCALE)))]
     scale: Vec<u32>,
     /// Cut the tasks from this repository instead of generating code
     #[arg(long, value_name = "REPO")]
     pub from: Option<PathBuf>,
-}
-
-fn one_or_all<T: std::str::FromStr + VariantArray + std::fmt::Display + PartialEq>(
-    name: &str,
-) -> Result<&'static [T], String> {
-    if name.eq_ignore_ascii_case("all") {
-        return Ok(T::VARIANTS);
-    }
-    let chosen: T = one_of(name)?;
-    Ok(T::VARIANTS.iter().find(|variant| **variant == chosen).map_or(&[], std::slice::from_ref))
 }
 
 fn seed_range(text: &str) -> Result<Range<u64>, &'static str> {

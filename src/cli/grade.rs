@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::{Done, tell, wrong_usage};
 use crate::edit::EDITION;
 use crate::jsonl;
+use crate::report::counted;
 use crate::run::replies::Replies;
-use crate::run::{EditSource, Manifest, Plan, RunFolder};
+use crate::run::{EditSource, Manifest, Plan, RunFolder, UNNAMED};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench grade tasks.jsonl replies/ --model chat-site/NAME --out runs/pasted")]
@@ -15,8 +16,8 @@ pub struct Grade {
     tasks: PathBuf,
     /// JSON Lines with `id` and `reply`, a batch API's result file, or a folder with a file ID.txt for each reply
     replies: PathBuf,
-    /// The name to store the run under
-    #[arg(long, value_name = "NAME", default_value = "unnamed")]
+    /// The name to store the run under. Without one, it cannot be submitted
+    #[arg(long, value_name = "NAME", default_value = UNNAMED)]
     model: String,
     /// Also store a run, for `report`, `compare` and `submit`
     #[arg(long, value_name = "DIR")]
@@ -45,7 +46,7 @@ impl Grade {
             .for_each(|(id, fault)| tell(&format!("{id} is not graded: {fault}")));
         let silent = entries.iter().filter(|entry| entry.error.is_none() && entry.answer.reply.is_empty()).count();
         if silent > 0 {
-            tell(&format!("{silent} tasks have a missing or empty reply, which fails them"));
+            tell(&format!("A missing or empty reply fails {}", counted(silent, "task")));
         }
         let sum = |field: &str| verdicts().filter_map(|verdict| verdict[field].as_u64()).sum::<u64>();
         let (passed, graded) = (verdicts().filter(|verdict| verdict["passed"] == true).count(), verdicts().count());

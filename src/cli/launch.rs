@@ -123,7 +123,7 @@ impl Common {
                 folder.discard();
             }
             let stop = stop?;
-            let (results, summary) = conclude(path, stop.as_deref(), self.json)?;
+            let (results, summary) = conclude(path, stop.as_deref(), attempt.max_cost, self.json)?;
             if let Some(folder) = export.filter(|_| summary.complete) {
                 export::predictions(&results, &within(folder, name))?;
             }
@@ -166,7 +166,7 @@ pub fn print_one_or_all(items: &[impl serde::Serialize]) -> Result<()> {
 }
 
 /// Says how the run ended. With `json` the tables are left to the caller, and only warnings are told.
-pub fn conclude(path: &Path, stop: Option<&str>, json: bool) -> Result<(Results, Summary)> {
+pub fn conclude(path: &Path, stop: Option<&str>, max_cost: Option<f64>, json: bool) -> Result<(Results, Summary)> {
     if let Some(reason) = stop {
         tell(&format!("stopped: {reason}"));
     }
@@ -186,7 +186,10 @@ pub fn conclude(path: &Path, stop: Option<&str>, json: bool) -> Result<(Results,
             .filter(|_| stop.is_none())
             .map(|fault| format!(" The last fault: {fault}"))
             .unwrap_or_default();
-        tell(&format!("The run is incomplete. Continue it with `repobench resume {}`.{fault}", path.display()));
+        tell(&format!("The run is incomplete. {}.{fault}", results.folder.how_to_finish()));
+    }
+    if !summary.complete && max_cost.is_some() {
+        tell("`resume` has no cost limit unless you give it --max-cost again.");
     }
     Ok((results, summary))
 }

@@ -42,11 +42,17 @@ pub struct Submit {
     /// The run's folder
     run: PathBuf,
     /// The server's address
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = address)]
     to: String,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+/// The token would travel in the clear if `http://` were assumed.
+fn address(text: &str) -> Result<String, &'static str> {
+    let has_scheme = reqwest::Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
+    has_scheme.then(|| text.to_owned()).ok_or("expected an address that starts with https:// or http://")
 }
 
 impl Submit {

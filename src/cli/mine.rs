@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Done, tell};
+use super::{Done, tell, wrong_usage};
 use crate::completion::mine::{MineOptions, Repository};
 use crate::completion::{ParquetRows, Row};
 use crate::jsonl;
@@ -13,7 +13,7 @@ use crate::jsonl;
 pub struct Mine {
     #[arg(required = true, value_name = "REPO")]
     repositories: Vec<PathBuf>,
-    /// A .parquet or .jsonl file [default: JSON Lines on stdout]
+    /// A .parquet or .jsonl file, which is replaced if it exists [default: JSON Lines on stdout]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The most rows of each setting from one file
@@ -40,12 +40,18 @@ impl Mine {
         let Some(out) = self.out.as_deref().filter(|out| *out != Path::new("-")) else {
             return self.write_lines(std::io::stdout().lock()).map(|()| true);
         };
+        let extension = out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if !["parquet", "jsonl", "ndjson", "json"].contains(&extension.as_str())
+            && (!extension.is_empty() || out.exists())
+        {
+            wrong_usage("--out takes a .parquet or .jsonl file");
+        }
         // An earlier file is replaced only by a whole new one.
         let folder = out.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new()
             .make_in(folder, |path| std::fs::File::create_new(path))
             .with_context(|| format!("cannot write {}", out.display()))?;
-        if out.extension().is_some_and(|end| end.eq_ignore_ascii_case("parquet")) {
+        if extension == "parquet" {
             let mut writer = ParquetRows::new(draft.as_file().try_clone()?)?;
             self.mine(|row| writer.push(row))?;
             writer.finish()?;

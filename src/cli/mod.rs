@@ -5,6 +5,7 @@ mod arguments;
 mod audit;
 #[cfg(feature = "server")]
 mod board_admin;
+mod choices;
 mod config;
 mod generate;
 mod grade;
@@ -150,7 +151,7 @@ fn tell(text: &str) {
 }
 
 fn wrong_usage(message: &str) -> ! {
-    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }
 
 #[cfg(test)]

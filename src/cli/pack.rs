@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::choices::one_of;
 use super::{Done, print, tell};
 use crate::model::tokens::estimate;
-use crate::names::one_of;
 use crate::patch::disk::Root;
 use crate::patch::{Format, pack::pack};
+use crate::report::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench pack src README.md --format search-replace > prompt.md")]
@@ -14,8 +15,8 @@ pub struct Pack {
     /// Files and folders. In a folder, what .gitignore excludes is left out
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The format that the model is to answer in: xml, search-replace, udiff, patch, json, selectors or whole
-    #[arg(long, default_value_t = Format::Xml, value_parser = one_of::<Format>)]
+    /// The format that the model is to answer in
+    #[arg(long, default_value_t = Format::Xml, value_parser = one_of::<Format>())]
     format: Format,
     /// The folder that the prompt's paths start from [default: this one, or the nearest that holds all paths]
     #[arg(long, value_name = "DIR")]
@@ -38,16 +39,20 @@ impl Pack {
         let root = Root::open(folder).with_context(|| format!("cannot open the root {}", folder.display()))?;
         let packed = pack(&root, &paths, self.format)?;
         print(&packed.prompt)?;
-        if !packed.skipped.is_empty() {
+        let left_out = [
+            (&packed.skipped, "binary, not UTF-8 or too large"),
+            (&packed.withheld, "likely to hold keys, unless named"),
+        ];
+        for (names, why) in left_out.into_iter().filter(|(names, _)| !names.is_empty()) {
             tell(&format!(
-                "skipped {} files that are binary, not UTF-8 or too large: {}",
-                packed.skipped.len(),
-                packed.skipped[..packed.skipped.len().min(10)].join(", ")
+                "skipped {} ({why}): {}",
+                counted(names.len(), "file"),
+                names[..names.len().min(10)].join(", ")
             ));
         }
         tell(&format!(
-            "{} files under {}, {} tokens (GPT-4's tokenizer)",
-            packed.files.len(),
+            "{} under {}, {} tokens (GPT-4's tokenizer)",
+            counted(packed.files.len(), "file"),
             root.folder().display(),
             estimate(&packed.prompt)
         ));

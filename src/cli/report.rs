@@ -39,7 +39,10 @@ pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
         inner.sort();
         if is_run(path) || inner.is_empty() { vec![path.clone()] } else { inner }
     };
-    paths.iter().flat_map(expand).map(|path| Results::load(&path)).collect()
+    // `runs/*` may take in a report that was saved there.
+    let is_stray = |path: &&PathBuf| path.is_file() && paths.iter().any(|other| other.is_dir());
+    paths.iter().filter(is_stray).for_each(|path| tell(&format!("note: {} is a file, not a run", path.display())));
+    paths.iter().filter(|path| !is_stray(path)).flat_map(expand).map(|path| Results::load(&path)).collect()
 }
 
 impl Report {

@@ -9,8 +9,12 @@ use super::{Done, print_json, tell, wrong_usage};
 use crate::model::{Model, Settings, block_on};
 use crate::run::{self, Attempt, RunFolder};
 
+/// The settings that shape a reply, and so cannot change within a run.
+const FIXED: [&str; 5] = ["api", "effort", "temperature", "top_p", "extra_body"];
+
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench resume runs/NAME --max-output-tokens 64000")]
+#[command(mut_args = |flag| if FIXED.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })]
 pub struct Resume {
     /// The run's folder
     run: PathBuf,
@@ -27,8 +31,8 @@ pub struct Resume {
     settings: Settings,
 }
 
-fn finish(path: &Path, stop: Option<String>, json: bool) -> Result<Done> {
-    let (_, summary) = conclude(path, stop.as_deref(), json)?;
+fn finish(path: &Path, stop: Option<String>, max_cost: Option<f64>, json: bool) -> Result<Done> {
+    let (_, summary) = conclude(path, stop.as_deref(), max_cost, json)?;
     if json {
         print_json(&summary)?;
     }
@@ -54,14 +58,14 @@ impl Resume {
             folder.save_manifest()?;
             model = Some(connected);
         } else {
-            let is_retrieval = folder.manifest.plan.benchmark() == run::Benchmark::Retrieve;
             ensure!(
-                is_retrieval || crate::report::Results::load(&self.run)?.is_complete(),
-                "this run's replies came from a file, so there is no model to ask. Get the missing ones and run `repobench grade` again"
+                !folder.manifest.has_brought_replies() || crate::report::Results::load(&self.run)?.is_complete(),
+                "this run's replies came from a file, so there is no model to ask. {}",
+                folder.how_to_finish()
             );
         }
         let stop = run::execute(&mut folder, model.as_ref(), attempt)?;
-        finish(&self.run, stop, self.json)
+        finish(&self.run, stop, self.max_cost, self.json)
     }
 }
 
@@ -78,7 +82,7 @@ pub struct Regrade {
 impl Regrade {
     pub fn execute(self) -> Result<Done> {
         tell(&format!("{} verdicts changed", run::regrade(&RunFolder::reopen(&self.run)?)?));
-        finish(&self.run, None, self.json)
+        finish(&self.run, None, None, self.json)
     }
 }
 
@@ -98,6 +102,6 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self) -> Result<Done> {
-        finish(&run::merge::merge(&self.runs, &self.out)?.path, None, self.json)
+        finish(&run::merge::merge(&self.runs, &self.out)?.path, None, None, self.json)
     }
 }

@@ -46,7 +46,7 @@ pub enum Run {
         /// The tokenizer of jaccard and edit: a hub name, a folder or a tokenizer.json
         #[arg(long, default_value = DEFAULT_TOKENIZER)]
         tokenizer: String,
-        /// The address of an embeddings endpoint
+        /// The same as --encoder-url
         #[arg(long, value_name = "URL")]
         base_url: Option<String>,
         /// Accepted as in any run; retrieval uses all cores

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::choices::one_of;
 use super::{Done, print, print_json};
 use crate::completion::metrics::Similarity;
 use crate::completion::predictions;
-use crate::names::one_of;
 use crate::report::views::metrics_table;
 use crate::syntax::Language;
 
@@ -15,10 +15,10 @@ pub struct Score {
     /// A folder with a file for each setting, or one file
     path: PathBuf,
     /// python or java [default: from the rows or the path]
-    #[arg(long, value_parser = one_of::<Language>)]
+    #[arg(long, value_parser = crate::names::one_of::<Language>)]
     language: Option<Language>,
     /// indel, difflib or levenshtein [default: indel; difflib for LongBench]
-    #[arg(long, value_parser = one_of::<Similarity>)]
+    #[arg(long, value_parser = one_of::<Similarity>())]
     similarity: Option<Similarity>,
     /// Print the result as JSON
     #[arg(long)]

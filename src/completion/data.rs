@@ -93,7 +93,7 @@ impl DataOptions {
         let created: jiff::civil::DateTime = spelled
             .parse()
             .ok()
-            .with_context(|| format!("cannot filter by date: `created_at` is {:?}, not YYYY-MM-DD", row.created_at))?;
+            .with_context(|| format!("--since, --until and --preset filter by date, but `created_at` is {:?}, not YYYY-MM-DD. Mined rows have dates after `mine --since`", row.created_at))?;
         Ok(self.since.is_none_or(|day| created >= day.into()) && self.until.is_none_or(|day| created <= day.into()))
     }
 

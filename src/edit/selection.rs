@@ -5,6 +5,7 @@ use strum::VariantArray;
 
 use super::dice::Dice;
 use super::{Difficulty, Family};
+use crate::names::deserialize_list;
 use crate::patch::Format;
 use crate::syntax::Language;
 
@@ -16,12 +17,16 @@ pub const MAX_SCALE: u32 = 32;
 #[non_exhaustive]
 pub struct Selection {
     /// By default, all ten.
+    #[serde(deserialize_with = "deserialize_list")]
     pub families: Vec<Family>,
     /// Each task is made in every language listed. By default, in one, spread evenly by the seed.
+    #[serde(deserialize_with = "deserialize_list")]
     pub languages: Vec<Language>,
     /// By default, all three.
+    #[serde(deserialize_with = "deserialize_list")]
     pub difficulties: Vec<Difficulty>,
     /// Each task is asked in every format listed. By default, in `xml`.
+    #[serde(deserialize_with = "deserialize_list")]
     pub formats: Vec<Format>,
     /// Each task is made at every scale listed. By default, at 1.
     pub scales: Vec<u32>,

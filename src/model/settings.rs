@@ -40,11 +40,13 @@ pub struct Settings {
     /// Which of the provider's APIs to use [default: chat; completions for base models]
     #[arg(long)]
     pub api: Option<Api>,
-    /// Reasoning effort, in the provider's words (low, medium, high ...) or as a budget of tokens
+    /// Reasoning effort, in the provider's words (low, medium, high ...) or, for anthropic/, google/ and openrouter/, as a budget of tokens
     #[arg(long, visible_alias = "reasoning-effort")]
+    #[serde(alias = "reasoning_effort", deserialize_with = "word_or_number")]
     pub effort: Option<String>,
     /// The output limit, reasoning included [default: 32000]
     #[arg(long, visible_alias = "max-tokens", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[serde(alias = "max_tokens")]
     pub max_output_tokens: Option<u32>,
     /// Not sent unless given here or by a preset
     #[arg(long)]
@@ -76,6 +78,15 @@ pub struct Settings {
     /// US dollars for a million output tokens
     #[arg(long, value_name = "USD", value_parser = non_negative)]
     pub output_price: Option<f64>,
+}
+
+fn word_or_number<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Null => Ok(None),
+        Value::String(word) => Ok(Some(word)),
+        Value::Number(budget) => Ok(Some(budget.to_string())),
+        _ => Err(serde::de::Error::custom("expected a word or a number")),
+    }
 }
 
 fn non_negative(text: &str) -> Result<f64, &'static str> {

@@ -15,11 +15,24 @@ pub struct Pack {
     pub files: Vec<String>,
     /// Binary files, and text that is not UTF-8.
     pub skipped: Vec<String>,
+    /// Files in a folder that usually hold keys.
+    pub withheld: Vec<String>,
+}
+
+const HEADING: &str = "# How to write edits\n\n";
+
+fn may_hold_keys(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let is_template = ["example", "sample", "template"].iter().any(|word| name.contains(word));
+    let is_environment = name.ends_with(".env") || name.starts_with(".env.");
+    (is_environment && !is_template)
+        || [".pem", ".key"].iter().any(|end| name.ends_with(end))
+        || [".envrc", ".netrc", ".npmrc", ".pypirc", "id_rsa", "id_ecdsa", "id_ed25519"].contains(&name.as_str())
 }
 
 /// Paths are relative to the root, or absolute; the prompt names files as `apply` will look for them.
 pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
-    let (mut texts, mut skipped) = (BTreeMap::new(), Vec::new());
+    let (mut texts, mut skipped, mut withheld) = (BTreeMap::new(), Vec::new(), Vec::new());
     for path in paths {
         let start = root
             .folder()
@@ -36,6 +49,9 @@ pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
             let is_too_large = file.metadata()?.len() > MAX_FILE_BYTES;
             ensure!(!is_too_large || file != start, "{name} is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
             match root.read(&name) {
+                _ if file != start && may_hold_keys(&name) => withheld.push(name),
+                // An earlier prompt would show stale copies of the files.
+                Ok(Some(text)) if file != start && text.starts_with(HEADING) => {}
                 Ok(Some(text)) if !text.contains('\0') => {
                     drop(texts.insert(name, text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
                 }
@@ -47,12 +63,13 @@ pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
     let files: Vec<String> = texts.keys().cloned().collect();
     let listings: String = texts.iter().map(|(path, text)| file_listing(path, path, text)).collect();
     let prompt = format!(
-        "# How to write edits\n\n{}\n{}\n\n# File tree\n\n{}\n# Files\n\n{listings}",
+        "{HEADING}{}\n{}\n\n# File tree\n\n{}\n# Files\n\n{listings}",
         tutorial(format),
         format.file_rules(),
         tree(&files)
     );
-    Ok(Pack { prompt, files, skipped })
+    withheld.retain(|name| !texts.contains_key(name));
+    Ok(Pack { prompt, files, skipped, withheld })
 }
 
 fn tree(paths: &[String]) -> String {

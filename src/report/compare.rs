@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::statistics::paired_interval;
+use super::statistics::{paired_interval, pooled};
 use super::views::{View, label, range};
-use super::{Facets, Results, Table, figure};
+use super::{Facets, Results, Table, counted, figure};
 use crate::completion::metrics::round;
 use crate::run::Benchmark;
 
@@ -47,8 +47,9 @@ pub fn compare(a: &Results, b: &Results) -> Result<Comparison> {
     for results in [a, b] {
         ensure!(
             results.is_complete(),
-            "{0} is incomplete. Finish it with `repobench resume {0}`",
-            results.folder.path.display()
+            "{} is incomplete. {}",
+            results.folder.path.display(),
+            results.folder.how_to_finish()
         );
     }
     // Completion with and without retrieval asks for the same lines.
@@ -60,15 +61,16 @@ pub fn compare(a: &Results, b: &Results) -> Result<Comparison> {
     let crosses_formats =
         [a, b].iter().all(|results| BTreeSet::from_iter(results.tasks.iter().map(|task| task.format)).len() == 1);
     let key = |task: &Facets| {
-        let suffix = task.format.filter(|_| crosses_formats).map(|format| format!("-{format}")).unwrap_or_default();
-        (task.id.strip_suffix(&suffix).unwrap_or(&task.id).to_owned(), task.edition, task.next_line.clone())
+        let id = if crosses_formats { task.id_across_formats() } else { &task.id };
+        (id.to_owned(), task.edition, task.next_line.clone())
     };
     let in_b: HashMap<_, f64> = b.by_task().map(|(task, value, _)| (key(task), value)).collect();
     let pairs: Vec<(&Facets, [f64; 2], f64)> =
         a.by_task().filter_map(|(task, value, weight)| Some((task, [value, *in_b.get(&key(task))?], weight))).collect();
     ensure!(!pairs.is_empty(), "the runs share no task. Give both models the same --seeds or --data");
-    let (difference, interval) =
-        paired_interval(&Vec::from_iter(pairs.iter().map(|(_, [a, b], weight)| (b - a, *weight))));
+    let (difference, interval) = paired_interval(&pooled(
+        pairs.iter().map(|(task, [a, b], weight)| (task.id_across_formats(), (b - a, *weight))),
+    ));
     let side = |results: &Results, index: usize| {
         let manifest = &results.folder.manifest;
         let score = pairs.iter().map(|(_, values, weight)| values[index] * weight).sum::<f64>()
@@ -124,17 +126,18 @@ impl Comparison {
         };
         let mut notes = vec![
             conclusion.to_owned(),
-            format!("B does better on {gains} tasks and worse on {}.", self.flipped.len() - gains),
+            format!("B does better on {} and worse on {}.", counted(gains, "task"), self.flipped.len() - gains),
         ];
         notes.extend(
             (self.flipped.len() > MOST_FLIPS_SHOWN)
                 .then(|| format!("The table shows the first {MOST_FLIPS_SHOWN}; --json lists all.")),
         );
         notes.extend(
-            (self.unpaired > 0).then(|| format!("{} tasks are in one run only and are left out.", self.unpaired)),
+            (self.unpaired > 0)
+                .then(|| format!("Left out for being in one run only: {}.", counted(self.unpaired, "task"))),
         );
         let headline =
             format!("B minus A: {:+.1} points (95% interval {})", self.difference, range(Some(self.interval)));
-        View { title: format!("{} paired tasks", self.tasks), headline, notes, tables }
+        View { title: counted(self.tasks, "paired task"), headline, notes, tables }
     }
 }

@@ -1,8 +1,8 @@
 //! A run's rows for other tools: CSV, and RepoBench's official prediction files.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -72,25 +72,28 @@ pub fn predictions(results: &Results, folder: &Path) -> Result<()> {
     );
     ensure!(results.is_complete(), "the run is incomplete, so no predictions are exported");
     let has_both = results.tasks.iter().any(|task| task.language != results.tasks[0].language);
-    let mut files: BTreeMap<_, (BufWriter<File>, usize)> = BTreeMap::new();
+    let mut files: BTreeMap<_, (Vec<u8>, usize)> = BTreeMap::new();
     for outcome in results.outcomes.iter().filter(|outcome| outcome.repeat == 0) {
         let task = &results.tasks[outcome.task];
-        let subfolder = folder.join(or_empty(task.language.filter(|_| has_both)));
         let setting: crate::completion::Setting = task.setting.parse()?;
-        let path = subfolder.join(format!("{setting}.jsonl"));
-        if !files.contains_key(&path) {
-            let file = std::fs::create_dir_all(&subfolder)
-                .and_then(|()| File::create(&path))
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            files.insert(path.clone(), (BufWriter::new(file), 0));
-        }
-        if let Some((file, idx)) = files.get_mut(&path) {
-            jsonl::write(
-                file,
-                &json!({ "idx": idx, "level": task.level, "pred": outcome.prediction, "gt": task.next_line, "language": task.language }),
-            )?;
-            *idx += 1;
-        }
+        let path = folder.join(or_empty(task.language.filter(|_| has_both))).join(format!("{setting}.jsonl"));
+        let (text, idx) = files.entry(path).or_default();
+        jsonl::write(
+            text,
+            &json!({ "idx": idx, "level": task.level, "pred": outcome.prediction, "gt": task.next_line, "language": task.language }),
+        )?;
+        *idx += 1;
     }
-    Ok(files.into_values().try_for_each(|(mut file, _)| file.flush())?)
+    for (path, (text, _)) in &files {
+        ensure!(
+            !fs::read(path).is_ok_and(|earlier| earlier != *text),
+            "{} holds other predictions and is not overwritten. Export these with `repobench report {} --export DIR`",
+            path.display(),
+            results.folder.path.display()
+        );
+    }
+    files.iter().try_for_each(|(path, (text, _))| {
+        let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(path, text));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    })
 }

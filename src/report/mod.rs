@@ -1,6 +1,7 @@
 //! Reports: what a run's log adds up to, and how that is shown.
 
 pub mod compare;
+mod detail;
 pub mod export;
 pub mod html;
 pub mod page;
@@ -12,4 +13,4 @@ pub mod views;
 
 pub use results::{Facets, Outcome, Results, score};
 pub use summary::Summary;
-pub use table::{Table, figure, printable};
+pub use table::{Table, counted, figure, printable};

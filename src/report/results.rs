@@ -34,6 +34,13 @@ pub struct Facets {
     pub prompt_bytes: usize,
 }
 
+impl Facets {
+    /// The id that the task has in every format.
+    pub fn id_across_formats(&self) -> &str {
+        self.format.and_then(|format| self.id.strip_suffix(&format!("-{format}"))).unwrap_or(&self.id)
+    }
+}
+
 /// The fields of any benchmark's verdict.
 #[derive(Deserialize, Default)]
 #[serde(default)]

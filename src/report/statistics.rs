@@ -1,5 +1,7 @@
 //! Means, quantiles and 95% intervals.
 
+use std::collections::BTreeMap;
+
 const Z: f64 = 1.959_964;
 
 /// Student's two-sided 95% point. Past the table, a series in 1/df is right to two decimals.
@@ -13,6 +15,16 @@ fn t_point(degrees: f64) -> f64 {
 
 /// A value from 0 to 1 (or a difference of two), and its weight.
 pub type Weighted = (f64, f64);
+
+/// Makes one value of those with the same key, for they are no independent evidence.
+pub fn pooled<K: Ord>(values: impl Iterator<Item = (K, Weighted)>) -> Vec<Weighted> {
+    let mut sums: BTreeMap<K, (f64, f64)> = BTreeMap::new();
+    for (key, (value, weight)) in values {
+        let sum = sums.entry(key).or_default();
+        *sum = (sum.0 + value * weight, sum.1 + weight);
+    }
+    sums.into_values().map(|(sum, weight)| (sum / weight, weight)).collect()
+}
 
 /// The weighted mean, and the number of equally weighted values that would be as informative.
 fn mean_and_size(values: &[Weighted]) -> (f64, f64) {

@@ -10,6 +10,10 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// A figure, or a dash where there is none.
 pub fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
     value.into().map_or_else(|| "-".to_owned(), |value| format!("{value:.decimals$}"))

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::summary::{Detail, Slice, natural_order};
+use super::detail::{Detail, Slice, natural_order};
 use super::table::markdown_text;
-use super::{Results, Summary, Table, figure, printable};
+use super::{Results, Summary, Table, counted, figure, printable};
 use crate::completion::metrics::{Metrics, Similarity};
 use crate::model::DEFAULT_MODEL;
 use crate::patch::Reason;
@@ -42,7 +42,7 @@ impl View {
                     .into_iter()
                     .chain(varied.map(|facet| slice_table(facet, &by[facet])))
                     .collect();
-                let row = |run: &super::summary::RunScore| {
+                let row = |run: &super::detail::RunScore| {
                     vec![run.seed.to_string(), (run.repeat + 1).to_string(), run.format.clone(), figure(run.score, 1)]
                 };
                 tables.extend((2..=20).contains(&runs.len()).then(|| {
@@ -60,7 +60,7 @@ impl View {
                 ),
             ],
             Detail::Retrieval { subsets, .. } => {
-                let row = |subset: &super::summary::Subset| {
+                let row = |subset: &super::detail::Subset| {
                     let accuracies =
                         [subset.first, subset.top_three, subset.top_five].map(|accuracy| figure(accuracy, 2));
                     [subset.setting.clone(), subset.difficulty.clone(), subset.rows.to_string()]
@@ -129,7 +129,8 @@ fn notes(results: &Results, summary: &Summary) -> Vec<String> {
     note(
         !summary.complete,
         format!(
-            "Unanswered tasks are not counted as wrong. `repobench resume {out}` asks for them.{}",
+            "Unanswered tasks are not counted as wrong. {}.{}",
+            results.folder.how_to_finish(),
             fault.unwrap_or_default()
         ),
     );
@@ -179,8 +180,8 @@ fn notes(results: &Results, summary: &Summary) -> Vec<String> {
             note(
                 summary.score.is_some(),
                 format!(
-                    "{kind}: {} tasks, {}.",
-                    summary.tasks,
+                    "{kind}: {}, {}.",
+                    counted(summary.tasks, "task"),
                     if seeds.len() == 1 { format!("seed {}", runs[0].seed) } else { format!("{} seeds", seeds.len()) }
                 ),
             );
@@ -196,12 +197,13 @@ fn notes(results: &Results, summary: &Summary) -> Vec<String> {
     note(summary.model == DEFAULT_MODEL, "The default model is tiny (135M parameters) and will fail nearly everything. Name a real one with --model, such as --model openai-compatible/NAME --base-url URL.".to_owned());
     let usage = &summary.usage;
     let [input, cached, output, reasoning] = [usage.input, usage.cached, usage.output, usage.reasoning].map(count);
-    let latency = figure(usage.median_latency_ms.map(|millis| millis / 1e3), 2);
+    let latency =
+        usage.median_latency_ms.map_or_else(String::new, |millis| format!(" Median latency: {:.2} s.", millis / 1e3));
     let is_model = manifest.settings.is_some() && !summary.control && summary.answered > 0;
     note(
         is_model || usage.input.is_some(),
         format!(
-            "Tokens: {input} in ({cached} cached), {output} out ({reasoning} reasoning). Cost: {}. Median latency: {latency} s.",
+            "Tokens: {input} in ({cached} cached), {output} out ({reasoning} reasoning). Cost: {}.{latency}",
             dollars(summary.cost)
         ),
     );
@@ -285,11 +287,12 @@ pub fn overview(summaries: &[&Summary]) -> Table {
             dollars(summary.cost),
             summary.benchmark.to_string(),
             summary.tasks.to_string(),
+            summary.out.clone(),
         ]
     };
     Table::new(
         "Cost against score",
-        ["model", "score", "95% interval", "cost", "benchmark", "tasks"],
+        ["model", "score", "95% interval", "cost", "benchmark", "tasks", "folder"],
         summaries.iter().map(row),
     )
 }

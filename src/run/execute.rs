@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::folder::Prepared;
+use super::manifest::Prepared;
 use super::plan::{Cut, Planned};
 use super::scheduler::{Job, Scheduler};
 use super::{Entry, Manifest, Plan, RunFolder, progress_bar};

@@ -4,109 +4,19 @@ use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Plan;
+use super::manifest::{FORMAT_VERSION, Manifest};
 use crate::jsonl;
 use crate::model::{Answer, Secrets, Settings};
 
-const FORMAT_VERSION: u32 = 1;
 const MANIFEST: &str = "manifest.json";
 const TASKS: &str = "tasks.jsonl";
 const LOG: &str = "log.jsonl";
-
-/// Every `count`th task. Shards may be numbered from 0 or from 1: shard N of N is shard 0.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
-}
-
-impl Shard {
-    pub fn holds(self, position: usize) -> bool {
-        (position + 1) % self.count == self.index % self.count
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| shard.count > 0 && shard.index <= shard.count)
-            .ok_or("expected I/N with I no larger than N, such as 2/4")
-    }
-}
-
-/// What was written to the tasks file.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Prepared {
-    pub tasks: usize,
-    /// Of the tasks of all shards.
-    pub digest: String,
-    /// Rows that the benchmark leaves out.
-    pub skipped: usize,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Manifest {
-    pub format_version: u32,
-    pub program_version: String,
-    pub created: String,
-    #[serde(flatten)]
-    pub plan: Plan,
-    /// The model's or retriever's name in reports.
-    pub model: String,
-    /// `None` when no model is asked: for a retriever, or replies that were brought from elsewhere.
-    pub settings: Option<Settings>,
-    /// What each request carried besides the prompt.
-    pub parameters: Value,
-    pub repeats: u32,
-    pub limit: Option<usize>,
-    pub shard: Option<Shard>,
-    pub quick: bool,
-    /// `None` until all tasks are written.
-    pub prepared: Option<Prepared>,
-}
-
-impl Manifest {
-    pub fn new(plan: Plan, model: String, settings: Option<Settings>) -> Self {
-        Self {
-            format_version: FORMAT_VERSION,
-            program_version: env!("CARGO_PKG_VERSION").to_owned(),
-            created: jiff::Timestamp::now().to_string(),
-            plan,
-            model,
-            settings,
-            parameters: Value::Null,
-            repeats: 1,
-            limit: None,
-            shard: None,
-            quick: false,
-            prepared: None,
-        }
-    }
-
-    /// The name on a leaderboard, where a pipeline's context is part of the entry.
-    pub fn entry_name(&self) -> String {
-        let Plan::Pipeline { prompt, retriever, .. } = &self.plan else { return self.model.clone() };
-        let parts =
-            [retriever.as_ref().map(|options| options.label()), prompt.strategy.map(|strategy| strategy.to_string())];
-        format!("{} + {}", self.model, Vec::from_iter(parts.into_iter().flatten()).join(", "))
-    }
-
-    pub fn is_control(&self) -> bool {
-        self.model.to_lowercase().starts_with("control/")
-    }
-}
 
 /// One line of the log: an answer with its verdict, or a fault. A later answer replaces an earlier one.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -162,7 +72,7 @@ impl RunFolder {
         let is_used = fs::read_dir(path).map_or(path.exists(), |mut entries| entries.next().is_some());
         ensure!(
             !is_used,
-            "{0} exists already and is never overwritten. Choose another --out, or continue it with `repobench resume {0}`",
+            "{0} exists already and is never overwritten. Choose another --out. An interrupted `run` goes on with `repobench resume {0}`",
             path.display()
         );
         Ok(())
@@ -206,6 +116,14 @@ impl RunFolder {
         log.set_len(length)?;
         log.write_all(if lacks_newline { b"\n" } else { b"" })?;
         Ok(folder)
+    }
+
+    pub fn how_to_finish(&self) -> String {
+        if self.manifest.has_brought_replies() {
+            "Add the missing replies, and run `repobench grade` again with a new --out".to_owned()
+        } else {
+            format!("Finish the run with `repobench resume {}`", self.path.display())
+        }
     }
 
     fn lock(&mut self, log: File) -> Result<()> {
@@ -282,7 +200,13 @@ impl RunFolder {
         let path = self.path.join(LOG);
         let whole =
             File::open(&path).with_context(|| format!("cannot open {}", path.display()))?.take(self.whole_log()?.0);
-        Ok(jsonl::lines_of(whole, path.display().to_string()).map(|line| line?.parse()))
+        // Prices that `resume` was given count for the earlier answers too.
+        let prices = self.manifest.settings.as_ref().and_then(Settings::prices);
+        Ok(jsonl::lines_of(whole, path.display().to_string()).map(move |line| {
+            let mut entry: Entry = line?.parse()?;
+            entry.answer.usage.cost = entry.answer.usage.cost.or_else(|| prices?.of(entry.answer.usage));
+            Ok(entry)
+        }))
     }
 
     /// For each task and repeat, its latest answer or, failing that, its latest fault.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::folder::Prepared;
+use super::manifest::Prepared;
 use super::{Manifest, RunFolder, Shard};
 
 pub fn merge(paths: &[PathBuf], out: &Path) -> Result<RunFolder> {

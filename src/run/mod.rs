@@ -2,15 +2,16 @@
 
 mod execute;
 mod folder;
+mod manifest;
 pub mod merge;
 mod plan;
 pub mod replies;
 mod scheduler;
 
 pub use execute::{Attempt, estimate, execute, regrade};
-pub use folder::{Entry, Manifest, RunFolder, Shard};
+pub use folder::{Entry, RunFolder};
+pub use manifest::{Manifest, Shard, UNNAMED};
 pub use plan::{Benchmark, EditSource, Fingerprint, Plan, tasks_in_file};
-
 pub use scheduler::INTERRUPTED;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};

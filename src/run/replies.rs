@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::folder::Prepared;
+use super::manifest::Prepared;
 use super::{Entry, Fingerprint, RunFolder, tasks_in_file};
 use crate::edit::{self, Ending};
 use crate::jsonl;

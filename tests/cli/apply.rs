@@ -144,3 +144,15 @@ fn pack_leaves_out_ignored_and_binary_files() {
     );
     assert!(!prompt.contains("secret") && note.contains("c.png") && note.contains("tokens"), "{note}");
 }
+
+#[test]
+fn pack_withholds_keys_unless_named_and_leaves_out_its_own_prompts() {
+    let dir = scratch();
+    dir.write(".env", "TOKEN=hunter2\n");
+    dir.write(".env.example", "TOKEN=yours\n");
+    let (prompt, note) = dir.output("pack .", 0);
+    assert!(!prompt.contains("hunter2") && prompt.contains("yours") && note.contains("keys"), "{note}");
+    dir.write("prompt.md", &prompt);
+    assert_eq!(dir.ok("pack ."), prompt);
+    assert!(dir.ok("pack . .env").contains("hunter2"));
+}

@@ -149,6 +149,13 @@ fn rows_round_trip_through_parquet_and_predictions_through_score() {
     let scored = dir.json("score predictions", 0);
     ["em", "es", "codebleu"].iter().for_each(|metric| assert_eq!(scored[metric], run[metric]));
     assert_eq!(dir.json("run complete --data repo --model control/reference", 0)["em"], 100.0);
+
+    dir.ok("report a --export predictions");
+    dir.fails("run complete --data rows.jsonl --model control/empty --export predictions", 1, "other predictions");
+    assert_eq!(dir.json("score predictions", 0), scored);
+    dir.write("keep.py", "precious");
+    dir.fails("mine repo --out keep.py", 2, ".jsonl");
+    assert_eq!(dir.read("keep.py"), "precious");
 }
 
 #[test]

@@ -89,6 +89,8 @@ fn batch_files_go_out_and_come_back_and_a_failed_request_is_not_a_wrong_answer()
     dir.write("results", lines([&openai, &json!({ "custom_id": tasks[1]["id"], "result": { "type": "expired" } })]));
     assert_eq!(records(&dir.output("grade tasks results --out run", 1).0).len(), 1);
     assert!(dir.json("report run", 1)["score"].is_null());
+    assert!(dir.output("report run", 1).0.contains("again with a new --out"));
+    dir.fails("resume run", 1, "again with a new --out");
 }
 
 #[test]
@@ -118,4 +120,9 @@ fn a_closed_pipe_is_no_error() {
     let mut child = dir.command("generate --seeds 0..9").stdout(std::process::Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn completions_offer_the_choices_of_a_flag() {
+    assert!(scratch().ok("completions bash").contains("\"xml search-replace udiff patch json selectors whole all\""));
 }

@@ -102,7 +102,7 @@ fn a_default_limit_that_the_model_rejects_is_dropped() {
 fn cost_comes_from_the_configuration_and_stops_the_run() {
     let (dir, mock) = (scratch(), Mock::start(|_, _| chat("No.", "stop")));
     let settings = format!(
-        "model = 'openai/m'\nbase_url = '{}'\ninput_price = 100\noutput_price = 1000\nconcurrency = 1\n",
+        "model = 'openai/m'\nbase_url = '{}'\ninput_price = 100\noutput_price = 1000\nconcurrency = 1\neffort = 2000\n",
         mock.url
     );
     dir.write("repobench.toml", format!("\u{feff}[models.mine]\r\n{settings}"));
@@ -110,7 +110,10 @@ fn cost_comes_from_the_configuration_and_stops_the_run() {
     assert!(mock.count() == 0 && estimate["requests"] == 10 && estimate["cost"].as_f64().unwrap() > 1.0);
     assert_eq!(dir.json("run edit --seed 1 --difficulty easy --model mine --max-cost 1 --out run", 1)["answered"], 3);
     assert!((dir.json("resume run", 0)["cost"].as_f64().unwrap() - 4.0).abs() < 1e-9);
-    assert!(dir.json(&format!("{ONE_TASK} {}", mock.flags()), 0)["cost"].is_null());
+    assert!(dir.json(&format!("{ONE_TASK} {} --out unpriced", mock.flags()), 0)["cost"].is_null());
+    let priced = dir.json("resume unpriced --input-price 100 --output-price 1000", 0);
+    assert!((priced["cost"].as_f64().unwrap() - 0.4).abs() < 1e-9);
+    dir.fails("run edit --seed 1 --difficulty easy --model mine --max-cost 1", 1, "--max-cost again");
 }
 
 #[test]

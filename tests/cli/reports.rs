@@ -35,3 +35,19 @@ fn a_models_name_stays_text_everywhere() {
     let page = dir.read("page.html");
     assert!(page.contains("&lt;img src=x&gt;") && !page.contains("<img") && !page.contains("<script>alert"));
 }
+
+#[test]
+fn more_formats_of_the_same_tasks_are_no_more_evidence() {
+    let dir = scratch();
+    let run = |model: &str, formats: &str| {
+        let flags = format!("--model control/{model} --format {formats} --out runs/{model}-{formats}");
+        dir.json(&format!("run edit --seed 1 --difficulty easy {flags}"), 0)["interval"].clone()
+    };
+    for model in ["reference", "empty"] {
+        assert_eq!(run(model, "xml"), run(model, "all"));
+    }
+    let compared = |formats: &str| dir.json(&format!("compare runs/empty-{formats} runs/reference-{formats}"), 0);
+    assert_eq!(compared("xml")["interval"], compared("all")["interval"]);
+    dir.write("runs/report.html", "");
+    assert!(dir.ok("report runs/empty-all runs/empty-xml runs/report.html").contains("runs/empty-xml"));
+}

@@ -107,6 +107,8 @@ fn the_server_grades_for_itself_and_refuses_what_it_cannot_rank() {
     assert!(server.submit(&dir, "run", &token, 1).contains("was edited"));
     dir.write("run/tasks.jsonl", tasks.replace("\"edition\":1,", "\"edition\":99,"));
     assert!(server.submit(&dir, "run", &token, 0).contains("kept but not ranked"));
+    dir.graded_run("nameless", "unnamed", "0..1", |_| true);
+    assert!(server.submit(&dir, "nameless", &token, 1).contains("--model"));
     dir.ok("run edit --model control/reference --seed 0 --out control");
     assert!(server.submit(&dir, "control", &token, 1).contains("controls are not ranked"));
     assert_eq!(server.api("boards"), json!([{ "board": "edit-1-xml", "models": 1 }]));
@@ -137,6 +139,9 @@ fn bad_uploads_get_a_4xx_that_names_the_cause() {
     expect(&token, upload("Control/reference").into(), "identity", 422, "controls");
     (4..30).for_each(|_| expect(&token, Vec::new(), "identity", 400, "malformed"));
     expect(&token, Vec::new(), "identity", 429, "30 a minute");
+    for (path, cause) in [("boards/a?sort=bad", "sort"), ("nope", "no such route"), ("runs", "no such route")] {
+        assert!(server.api(path)["error"].as_str().unwrap().contains(cause), "{path}");
+    }
     assert_eq!((server.api("boards"), server.page("/health").0), (json!([]), 200));
 }
 

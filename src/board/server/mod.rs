@@ -95,16 +95,31 @@ pub async fn serve(address: &str, store: Store) -> Result<()> {
 
 /// The pages have no scripts, so none may run, whatever a reply holds.
 async fn guard(request: Request, next: axum::middleware::Next) -> Response {
+    let is_api = request.uri().path().starts_with("/api/");
     // PostgreSQL cannot compare with a NUL, and no name has one.
     let mut response = if request.uri().to_string().contains("%00") {
         not_found("page").into_response()
     } else {
         next.run(request).await
     };
+    let is_json = response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    if is_api && response.status().is_client_error() && !is_json {
+        response = as_failure(response).await.into_response();
+    }
     let policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
     response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
+}
+
+/// The router's own refusals are plain text, or a page.
+async fn as_failure(response: Response) -> Failure {
+    let status = response.status();
+    let cause = match status {
+        StatusCode::BAD_REQUEST => axum::body::to_bytes(response.into_body(), 1 << 16).await.unwrap_or_default(),
+        _ => "there is no such route and method".into(),
+    };
+    Failure(status, String::from_utf8_lossy(&cause).into_owned())
 }
 
 type Api = Result<Json<Value>, Failure>;
@@ -208,7 +223,7 @@ async fn grade_and_store(store: &Store, sender: &str, upload: Upload) -> Result<
     let receipt = |(run, is_new): (&verify::Graded, bool)| {
         let note = match (run.score, is_new) {
             (None, _) => format!("kept but not ranked: this server grades edition {} only", crate::edit::EDITION),
-            (_, false) => "already on the board, where it counts once".to_owned(),
+            (_, false) => "received before, and a run counts once".to_owned(),
             (_, true) => "ranked".to_owned(),
         };
         json!({ "id": run.id, "board": run.board, "score": run.score, "ranked": run.score.is_some(), "duplicate": !is_new, "note": note })

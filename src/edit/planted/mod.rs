@@ -67,11 +67,11 @@ impl Repository {
         let skipped =
             slots.iter().zip(&tasks).filter(|(_, task)| task.is_none()).map(|(slot, _)| match planter(slot.family) {
                 Some(_) => format!("{} ({}, {})", slot.family, slot.difficulty, slot.language),
-                None => slot.family.to_string(),
+                None => format!("{} (never cut from real code)", slot.family),
             });
         let skipped = Vec::from_iter(BTreeSet::from_iter(skipped)).join(", ");
         if !skipped.is_empty() {
-            eprintln!("note: for seed {seed}, {} cannot supply these tasks, which are skipped: {skipped}", self.name);
+            eprintln!("note: for seed {seed}, these tasks cannot be cut from {} and are skipped: {skipped}", self.name);
         }
         tasks.into_iter().flatten().collect()
     }
