@@ -28,7 +28,7 @@ pub struct TaskChoice {
     /// Each task is made in every language listed [default: one for each task]
     #[arg(long, value_delimiter = ',', value_name = "L,..", value_parser = one_or_all::<Language>())]
     language: Vec<Named<Language>>,
-    /// [default: all]
+    /// They are worth 1, 3 and 6 points [default: all]
     #[arg(long, value_delimiter = ',', value_name = "D,..", value_parser = one_or_all::<Difficulty>())]
     difficulty: Vec<Named<Difficulty>>,
     /// Each task is asked in every format listed [default: xml]

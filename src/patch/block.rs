@@ -10,7 +10,7 @@ use super::closest::closest;
 use super::diff::Hunk;
 use super::document::{self, Document, key};
 use super::locate::{Match, Miss, Rung, locate};
-use super::placeholder::is_placeholder;
+use super::placeholder::{Dropped, is_placeholder};
 use super::{Block, Reason, Refusal, diff, is_blank};
 
 /// Each block that builds on an earlier one costs a pass over the file.
@@ -146,8 +146,12 @@ fn read(document: &Document, block: &Block) -> Result<Vec<Match>, Refusal> {
     }
     let found =
         locate(document, block, &block.search, &block.replace).map_err(|miss| explain(document, block, miss))?;
+    check_dividers(block).map(|()| found)
+}
+
+pub fn check_dividers(block: &Block) -> Result<(), Refusal> {
     if block.other_readings.is_empty() || new_dividers_are_underlines(&block.replace) {
-        return Ok(found);
+        return Ok(());
     }
     Err(Reason::Malformed.because("the block has several ======= lines, so its replacement is unclear. Use one."))
 }
@@ -159,6 +163,7 @@ fn new_dividers_are_underlines(replace: &str) -> bool {
     let underlines = |at: usize| {
         let title = if at == 0 { "" } else { lines[at - 1] };
         title.chars().count() == lines[at].len()
+            && !title.starts_with([' ', '\t'])
             && !title.contains(['=', ';', '(', '{'])
             && lines.get(at + 1).is_none_or(|below| is_blank(below))
     };
@@ -180,7 +185,8 @@ fn explain(document: &Document, block: &Block, miss: Miss) -> Refusal {
             "the file exists and the block quotes nothing, so its place is unknown. Quote a neighbouring line.",
         ),
         Miss::NotFound => {
-            let stands_in = |line: &&str| is_placeholder(line, "", true) && document.count(key(line)) == 0;
+            let stands_in =
+                |line: &&str| is_placeholder(line, "", Dropped::MoreThanItAdds) && document.count(key(line)) == 0;
             if let Some(line) = block.search.lines().find(stands_in) {
                 return placeholder(line);
             }
@@ -218,7 +224,7 @@ fn inspect(document: &Document, found: &Match) -> Result<Placed, Refusal> {
             } else {
                 new[at - 1]
             };
-            if is_placeholder(new[at], above, !hunk.old.is_empty()) && !old.contains(&new[at]) {
+            if is_placeholder(new[at], above, Dropped::of(hunk.old.len(), hunk.new.len())) && !old.contains(&new[at]) {
                 return Err(placeholder(new[at]));
             }
         }

@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 
-use super::block::{FileEditor, Placed};
+use super::block::{FileEditor, Placed, check_dividers};
 use super::diff::Hunk;
 use super::{Action, Edit, Reason, Refusal, Rung, is_blank, paths};
 
@@ -123,7 +123,10 @@ impl<'a, W: Workspace> Engine<'a, W> {
             Action::Create(text) | Action::Rewrite(text) | Action::RewriteIfWhole(text) if !exists => {
                 self.set(path, Some(text.clone()), "create");
             }
-            Action::Replace(block) if !exists && block.search.is_empty() && !block.whole_lines => {
+            Action::Replace(block)
+                if !exists && is_blank(&block.search) && (!block.whole_lines || block.hint.line == Some(0)) =>
+            {
+                check_dividers(block)?;
                 self.set(path, Some(block.replace.clone()), "create");
             }
             Action::Create(text) if self.text(&path)? == Some(text) => self.note(path, "already-applied"),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::document::Document;
-use super::indent_of;
+use super::indent::continues_at_margin;
 use super::locate::{Match, RIVALS_SHOWN, Rung};
+use super::{diff, indent_of, is_blank};
 use crate::syntax::is_word_char;
 
 pub fn matches(document: &Document, search: &str, replace: &str, all: bool) -> Vec<Match> {
@@ -17,6 +18,15 @@ pub fn matches(document: &Document, search: &str, replace: &str, all: bool) -> V
     let line_of = |offset: usize| offsets.partition_point(|&start| start <= offset) - 1;
     let hits = occurrences(text, search, all).take(if all { usize::MAX } else { RIVALS_SHOWN });
     let hits: Vec<Range<usize>> = hits.collect();
+    if let [hit] = &hits[..]
+        && !all
+    {
+        let (head, tail) =
+            (&text[offsets[line_of(hit.start)]..hit.start], text[hit.end..].lines().next().unwrap_or_default());
+        if misquotes_line(head, search, tail, replace) {
+            return Vec::new();
+        }
+    }
     // Hits on one line become one change.
     let groups = hits.chunk_by(|a, b| all && line_of(a.end) == line_of(b.start));
     let to_match = |group: &[Range<usize>]| {
@@ -38,6 +48,16 @@ pub fn matches(document: &Document, search: &str, replace: &str, all: bool) -> V
         Match { lines, new, rung: if is_whole_lines { Rung::Exact } else { Rung::Fragment } }
     };
     groups.map(to_match).collect()
+}
+
+/// Whether the search is meant as a whole line, though the file has more on it: lines are added below it, and the
+/// `tail` would move to them; or it is code, and the file has it only as a comment.
+fn misquotes_line(head: &str, search: &str, tail: &str, replace: &str) -> bool {
+    let adds_below = replace.strip_prefix(search).is_some_and(|added| added.starts_with('\n'));
+    let is_cut_short =
+        is_blank(head) && !is_blank(tail) && adds_below && !search.ends_with([',', '(', '[', '{', ':', ';']);
+    let is_commented_out = ["#", "//"].contains(&head.trim()) && is_blank(tail) && search.contains(['=', ';']);
+    is_cut_short || is_commented_out
 }
 
 /// Overlapping hits are rivals too, unless all are to be replaced.
@@ -73,8 +93,9 @@ fn is_boundary(text: &str, at: usize) -> bool {
 /// The further lines of a replacement follow the line that it starts in, unless they already do.
 fn indented(replace: &str, search: &str, margin: &str) -> String {
     let mut further = replace.lines().skip(1).filter(|line| !line.trim().is_empty());
-    let is_relative =
-        !search.contains('\n') && (!indent_of(search).is_empty() || further.any(|line| !line.starts_with(margin)));
+    let lacks_margin =
+        further.any(|line| !line.starts_with(margin)) && !continues_at_margin(margin, &diff::lines(replace));
+    let is_relative = !search.contains('\n') && (!indent_of(search).is_empty() || lacks_margin);
     if !is_relative {
         return replace.to_owned();
     }

@@ -17,7 +17,7 @@ impl Hint {
             starts.retain(|start| (start + length..document.len()).all(|at| is_blank(document.text(at))));
         }
         if !self.anchors.is_empty() {
-            return under(document, &anchor_lines(document, &self.anchors), &starts);
+            return under(document, &anchor_lines(document, &self.anchors), &starts, length);
         }
         if starts.len() < 2 {
             return starts;
@@ -25,7 +25,7 @@ impl Hint {
         let by_heading = self
             .heading
             .as_ref()
-            .map(|heading| under(document, &lines_like(document, heading, 0..document.len()), &starts));
+            .map(|heading| under(document, &lines_like(document, heading, 0..document.len()), &starts, 1));
         let by_heading = by_heading.filter(|found| !found.is_empty());
         match (self.line.filter(|line| starts.binary_search(line).is_ok()), by_heading) {
             (Some(line), Some(found)) if !found.contains(&line) => starts,
@@ -51,7 +51,7 @@ fn anchor_lines(document: &Document, anchors: &[String]) -> Vec<usize> {
     let outermost = lines_like(document, &anchors[0], 0..document.len());
     anchors[1..].iter().fold(outermost, |outer, anchor| {
         let inner = lines_like(document, anchor, outer.first().map_or(0..0, |first| first + 1..document.len()));
-        under(document, &outer, &inner)
+        under(document, &outer, &inner, 1)
     })
 }
 
@@ -71,10 +71,11 @@ fn lines_like(document: &Document, anchor: &str, within: Range<usize>) -> Vec<us
 }
 
 /// Those of the sorted `starts` that lie in the block that a head opens, or come first after a head that opens none.
-fn under(document: &Document, heads: &[usize], starts: &[usize]) -> Vec<usize> {
+/// A match of `length` lines may begin above the head, with its decorators, if it holds the head.
+fn under(document: &Document, heads: &[usize], starts: &[usize], length: usize) -> Vec<usize> {
     let mut found = Vec::new();
     for &head in heads {
-        let after = &starts[starts.partition_point(|&start| start < head)..];
+        let after = &starts[starts.partition_point(|&start| start + length <= head)..];
         match end_of_block(document, head) {
             Some(end) => found.extend(after.iter().take_while(|&&start| start < end)),
             None => found.extend(after.first()),
@@ -87,11 +88,15 @@ fn under(document: &Document, heads: &[usize], starts: &[usize]) -> Vec<usize> {
 
 fn end_of_block(document: &Document, head: usize) -> Option<usize> {
     let depth = indent_of(document.text(head)).len();
-    let belongs = |at: &usize| {
-        let line = document.text(*at);
-        let at_own_depth = indent_of(line).len() == depth && line.trim_start().starts_with([')', ']', '}', '{']);
-        is_blank(line) || indent_of(line).len() > depth || at_own_depth
+    let mut in_string = false;
+    let ends_block = |&at: &usize| {
+        let (line, was_in_string) = (document.text(at), in_string);
+        in_string ^= (was_in_string || indent_of(line).len() > depth) && line.matches("\"\"\"").count() % 2 == 1;
+        let continues = line.trim_start().starts_with([')', ']', '}', '{']) || line.trim() == "where";
+        let is_directive = ["#if", "#el", "#endif", "#pragma"].iter().any(|word| line.starts_with(word));
+        let is_deeper = indent_of(line).len() > depth || (indent_of(line).len() == depth && continues);
+        !(is_blank(line) || is_deeper || is_directive || was_in_string)
     };
-    let end = (head + 1..document.len()).find(|at| !belongs(at)).unwrap_or(document.len());
+    let end = (head + 1..document.len()).find(ends_block).unwrap_or(document.len());
     (head + 1..end).any(|at| !is_blank(document.text(at))).then_some(end)
 }

@@ -17,17 +17,33 @@ fn least_width(lines: &[&str], tab_width: usize) -> Option<isize> {
     lines.iter().filter(|line| !is_blank(line)).map(|line| width(line, tab_width)).min()
 }
 
+fn opens_block(line: &str) -> bool {
+    let code = [" #", " //"].iter().fold(line, |code, mark| code.split(mark).next().unwrap_or(code)).trim();
+    let is_tag = code.starts_with('<') && code.ends_with('>') && !code.contains("</") && !code.ends_with("/>");
+    is_tag || (code.ends_with([':', '{', '(', '[']) && !code.starts_with(['#', '/']))
+}
+
+fn declares(line: &str) -> bool {
+    ["def ", "async ", "class ", "func ", "fn ", "pub ", "function ", "export ", "@"]
+        .iter()
+        .any(|word| line.starts_with(word))
+}
+
 /// Whether a replacement is written as a substring of the file: only its first line lacks the margin.
-fn continues_at_margin(margin: &str, replace: &[&str]) -> bool {
-    let [first, further @ ..] = replace else { return false };
-    let mut further = further.iter().filter(|line| !is_blank(line)).peekable();
-    let opens_block = first.trim_end().ends_with([':', '{', '(', '[']);
-    let second_fits = further.peek().is_some_and(|second| (indent_of(second).len() > margin.len()) == opens_block);
-    !margin.is_empty()
-        && !is_blank(first)
-        && indent_of(first).is_empty()
-        && second_fits
-        && further.all(|line| line.starts_with(margin))
+pub fn continues_at_margin(margin: &str, replace: &[&str]) -> bool {
+    let [first, rest @ ..] = replace else { return false };
+    let further: Vec<&str> = rest.iter().copied().filter(|line| !is_blank(line)).collect();
+    let Some(second) = further.first() else { return false };
+    if margin.is_empty() || is_blank(first) || !indent_of(first).is_empty() {
+        return false;
+    }
+    let stays_inside = (indent_of(second).len() > margin.len()) == opens_block(first)
+        && further.iter().all(|line| line.starts_with(margin));
+    let leaves_block = !opens_block(first)
+        && (is_blank(rest[0]) || second.trim_start().starts_with('}'))
+        && further.iter().all(|line| !indent_of(line).is_empty());
+    let adds_declaration = first.starts_with("return") && is_blank(rest[0]) && declares(second);
+    stays_inside || leaves_block || adds_declaration
 }
 
 impl Shift {
@@ -63,11 +79,15 @@ impl Shift {
             return Some(std::iter::once(first).chain(replace[1..].iter().map(|&line| line.to_owned())).collect());
         }
         let file_is_flat = found.iter().all(|line| indent_of(line).is_empty());
+        let file_is_even = found.iter().all(|line| width(line, self.tab_width) % 2 == 0);
         let shifted = |line: &&str| {
             if is_blank(line) {
                 return Some(String::new());
             }
-            let depth = usize::try_from(width(line, self.tab_width) + columns).ok()?;
+            let own = width(line, self.tab_width);
+            // A diff's context that lacks its leading space is one column short, and its added lines are not.
+            let is_aligned = columns == 1 && file_is_even && own % 2 == 0 && !line.trim_start().starts_with('*');
+            let depth = usize::try_from(if is_aligned { own } else { own + columns }).ok()?;
             let uses_tabs = self.file_uses_tabs || (file_is_flat && line.starts_with('\t'));
             let (tabs, spaces) = if uses_tabs { (depth / self.tab_width, depth % self.tab_width) } else { (0, depth) };
             Some(format!("{}{}{}", "\t".repeat(tabs), " ".repeat(spaces), &line[indent_of(line).len()..]))

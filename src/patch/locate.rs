@@ -174,7 +174,8 @@ fn most_shifts_tried(document: &Document, search: &[&str]) -> usize {
 
 /// The end of the first match of `through` that reaches at least as far as the start snippet.
 fn end_of_range(document: &Document, start: &Range<usize>, through: &[&str]) -> Option<usize> {
-    let first = LINE_RUNGS.into_iter().find_map(|rung| {
+    // A stray space must not carry the range on to a later exact match.
+    let first = LINE_RUNGS.into_iter().skip(1).find_map(|rung| {
         let later =
             starts_at_rung(document, through, rung).filter(|&at| at >= start.start && at + through.len() >= start.end);
         later

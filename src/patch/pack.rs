@@ -27,7 +27,18 @@ fn may_hold_keys(path: &str) -> bool {
     let is_environment = name.ends_with(".env") || name.starts_with(".env.");
     (is_environment && !is_template)
         || [".pem", ".key"].iter().any(|end| name.ends_with(end))
-        || [".envrc", ".netrc", ".npmrc", ".pypirc", "id_rsa", "id_ecdsa", "id_ed25519"].contains(&name.as_str())
+        || [
+            ".envrc",
+            ".netrc",
+            ".npmrc",
+            ".pypirc",
+            ".git-credentials",
+            "credentials",
+            "id_rsa",
+            "id_ecdsa",
+            "id_ed25519",
+        ]
+        .contains(&name.as_str())
 }
 
 /// Paths are relative to the root, or absolute; the prompt names files as `apply` will look for them.

@@ -8,8 +8,11 @@ pub fn normalize(path: &str) -> Result<String, Refusal> {
     if path.starts_with(['/', '\\']) || path.starts_with("~/") || has_drive {
         return Err(outside("is an absolute path"));
     }
+    // Markdown's `\_` is told from a Windows folder by the rest of the path.
+    let is_escaped = path.contains('/') || path.contains("\\_\\_");
+    let plain = if is_escaped { path.replace("\\_", "_") } else { path.to_owned() };
     let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
+    for part in plain.split(['/', '\\']) {
         match part {
             "" | "." => {}
             ".." => drop(parts.pop().ok_or_else(|| outside("leaves the project"))?),

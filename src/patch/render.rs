@@ -131,8 +131,8 @@ impl<'a> FileChange<'a> {
         let head = lengths().find(|length| self.is_unique(&(start..start + length))).unwrap_or(end - start);
         let is_first = |&length: &usize| {
             let tail = &self.old[end - length..end];
-            let comes_earlier =
-                (start..end - length).any(|at| at + length >= start + head && self.old[at..at + length] == *tail);
+            let stands_at = |at: usize| self.old[at..].iter().zip(tail).all(|(a, b)| a.trim_end() == b.trim_end());
+            let comes_earlier = (start..end - length).any(|at| at + length >= start + head && stands_at(at));
             !comes_earlier && !tail.iter().all(|line| is_blank(line))
         };
         let tail = lengths().find(is_first).unwrap_or(end - start);

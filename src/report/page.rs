@@ -35,7 +35,10 @@ pub fn score_bar(score: f64, interval: Option<[f64; 2]>) -> Markup {
 
 /// Each point is a name, a cost and a score. The dots are numbered, for names would collide.
 pub fn cost_chart(points: &[(String, f64, f64)]) -> Markup {
-    let most = points.iter().map(|(_, cost, _)| *cost).fold(1e-4, f64::max) * 1.1;
+    let dearest = points.iter().map(|(_, cost, _)| *cost).fold(4e-4, f64::max);
+    // The axis has four steps, each a round sum.
+    let ends = [4.0, 8.0, 20.0, 40.0].map(|steps| steps * 10f64.powf((dearest / 4.0).log10().floor()));
+    let most = ends.into_iter().find(|end| *end >= dearest).unwrap_or(dearest);
     let (x, y) = (|cost: f64| 40.0 + 400.0 * cost / most, |score: f64| 215.0 - 2.0 * score);
     html! {
         svg.chart viewBox="0 0 480 245" role="img" aria-label="Cost against score" {

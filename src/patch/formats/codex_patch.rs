@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use super::udiff::hunk_block;
+use super::udiff::{hunk_block, is_header};
 use super::{cut_off, malformed_at};
 use crate::patch::render::FileChange;
-use crate::patch::{Action, Edit, Hint, Refusal, diff, join_lines};
+use crate::patch::{Action, Edit, Hint, Refusal, diff, is_blank, join_lines};
 
 pub const RULES: &str = "\
 Write one patch between `*** Begin Patch` and `*** End Patch`. Each file opens with `*** Update File: path`, and each \
@@ -21,7 +21,11 @@ const END: &str = "*** End Patch";
 const END_OF_FILE: &str = "*** End of File";
 
 pub fn is_opener(line: &str) -> bool {
-    line.trim().starts_with("*** Begin Patch") || line.starts_with("*** Update File:")
+    line.trim().starts_with("*** Begin Patch") || is_file_header(line)
+}
+
+fn is_file_header(line: &str) -> bool {
+    ["*** Update File:", "*** Add File:", "*** Delete File:"].iter().any(|header| line.starts_with(header))
 }
 
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
@@ -30,7 +34,7 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let mut at = 0;
     while let Some(opener) = (at..lines.len()).find(|&at| is_opener(lines[at])) {
         let end = (opener..lines.len()).find(|&at| lines[at].starts_with(END)).ok_or_else(|| cut_off("the patch"))?;
-        at = opener + usize::from(!lines[opener].starts_with("*** Update"));
+        at = opener + usize::from(!is_file_header(lines[opener]));
         while at < end {
             let is_directive = |line: &str| {
                 line.starts_with("*** ") && !line.starts_with("*** Move to:") && line.trim() != END_OF_FILE
@@ -50,9 +54,12 @@ fn read_file(lines: &[&str], header: usize, edits: &mut Vec<Edit>) -> Result<(),
     match lines[header].split_once(':').map(|(directive, path)| (directive, path.trim())) {
         Some(("*** Delete File", path)) => edits.push(Edit::new(path, Action::Delete(None))),
         Some(("*** Add File", path)) => {
-            let length = body.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
-            if let Some(bad) = body.iter().position(|line| !line.is_empty() && !line.starts_with('+')) {
-                return Err(malformed_at(header + 1 + bad, "each line of a new file must start with `+`."));
+            let first = usize::from(body.first().is_some_and(|line| line.starts_with("@@")));
+            let body = &body[first..];
+            let length =
+                body.iter().rposition(|line| !line.is_empty() && *line != END_OF_FILE).map_or(0, |last| last + 1);
+            if let Some(bad) = body[..length].iter().position(|line| !line.is_empty() && !line.starts_with('+')) {
+                return Err(malformed_at(header + 1 + first + bad, "each line of a new file must start with `+`."));
             }
             edits.push(Edit::new(
                 path,
@@ -75,8 +82,16 @@ fn read_file(lines: &[&str], header: usize, edits: &mut Vec<Edit>) -> Result<(),
 }
 
 fn read_hunks(lines: &[&str], mut at: usize, path: &str, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
+    if let [old, new, hunk, ..] = lines[at..]
+        && is_header(old, new)
+        && hunk.starts_with("@@")
+    {
+        at += 2;
+    }
+    let mut next_hint = Hint::default();
     while at < lines.len() {
-        let mut hint = Hint::default();
+        let implied = std::mem::take(&mut next_hint);
+        let mut hint = Hint { heading: implied.heading, ..Hint::default() };
         while let Some(anchor) = lines.get(at).and_then(|line| line.strip_prefix("@@")) {
             // Models that know unified diffs put `-1,3 +1,4 @@` first.
             let anchor = anchor.split_once("@@").map_or(anchor, |(before, after)| {
@@ -84,6 +99,9 @@ fn read_hunks(lines: &[&str], mut at: usize, path: &str, edits: &mut Vec<Edit>) 
             });
             hint.anchors.extend(Some(anchor.trim().to_owned()).filter(|anchor| !anchor.is_empty()));
             at += 1;
+        }
+        if hint.anchors.is_empty() {
+            hint.anchors = implied.anchors;
         }
         let start = at;
         while lines.get(at).is_some_and(|line| line.is_empty() || line.starts_with([' ', '+', '-', '\\'])) {
@@ -94,6 +112,15 @@ fn read_hunks(lines: &[&str], mut at: usize, path: &str, edits: &mut Vec<Edit>) 
         at += usize::from(hint.at_end);
         if !hint.at_end && lines.get(at).is_some_and(|line| !line.starts_with("@@")) {
             return Err(malformed_at(at, "a line of a hunk must start with a space, `-` or `+`."));
+        }
+        // A hunk of context alone says where the next one is.
+        if block.search == block.replace {
+            match diff::lines(&block.search)[..] {
+                [head] if head.ends_with([':', '{']) => next_hint.anchors.push(head.trim().to_owned()),
+                ref quoted => {
+                    next_hint.heading = quoted.iter().find(|line| !is_blank(line)).map(|&line| line.to_owned())
+                }
+            }
         }
         if !block.search.is_empty() || !block.replace.is_empty() {
             block.hint = hint;

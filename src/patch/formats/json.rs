@@ -32,7 +32,8 @@ struct Entry {
     edits: Option<Vec<Entry>>,
 }
 
-/// Where a list or object of edits starts: at the start of a line, with one of our keys first.
+/// Where a list or object of edits starts: at the start of a line, with one of our keys first, or whole and
+/// with the keys of an edit.
 fn start_of_edits(text: &str) -> Option<usize> {
     let keys = [
         "path",
@@ -54,8 +55,17 @@ fn start_of_edits(text: &str) -> Option<usize> {
         let rest = Some(&text[start..]).filter(|_| line.trim_start().starts_with(['[', '{']))?;
         let object = rest.strip_prefix('[').unwrap_or(rest).trim_start().strip_prefix('{')?;
         let key = object.trim_start().strip_prefix('"')?.split('"').next()?;
-        keys.contains(&key).then_some(start)
+        (keys.contains(&key) || holds_edit(rest)).then_some(start)
     })
+}
+
+fn holds_edit(text: &str) -> bool {
+    let Some(Ok(value)) = serde_json::Deserializer::from_str(text).into_iter::<Value>().next() else { return false };
+    let first = value.get(0).unwrap_or(&value);
+    let has = |keys: &[&str]| keys.iter().any(|key| first.get(key).is_some());
+    first["edits"].is_array()
+        || (has(&["path", "file", "file_path"])
+            && has(&["search", "old_str", "old_string", "rewrite", "delete", "rename"]))
 }
 
 pub fn is_present(reply: &str) -> bool {

@@ -1,5 +1,8 @@
 //! Aider's SEARCH/REPLACE blocks. Models miscount the markers, and Cline spells them with `-` and `+`.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use super::path_line::{name_in, path_in, path_in_sentence, path_on_fence};
 use super::{cut_off, fence_for, is_fence, malformed_at};
 use crate::patch::render::FileChange;
@@ -16,7 +19,9 @@ fn is_marker(line: &str, signs: [char; 2], word: &str) -> bool {
     let line = line.trim();
     signs.iter().any(|&sign| {
         let rest = line.trim_start_matches(sign);
-        line.len() - rest.len() >= 3 && rest.trim_end_matches('>').trim().eq_ignore_ascii_case(word)
+        let said = rest.trim_end_matches('>').trim();
+        // `--- Search` is a comment in Lua.
+        line.len() - rest.len() >= 3 && (said == word || (sign == signs[0] && said.eq_ignore_ascii_case(word)))
     })
 }
 
@@ -35,7 +40,7 @@ fn is_divider(line: &str) -> bool {
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let lines = diff::lines(reply);
     let mut edits: Vec<Edit> = Vec::new();
-    let (mut prose_start, mut at) = (0, 0);
+    let (mut blocks, mut prose_start, mut at) = (Vec::new(), 0, 0);
     while at < lines.len() {
         if is_closer(lines[at]) {
             return Err(malformed_at(at, "a REPLACE marker closes no block."));
@@ -51,10 +56,14 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
         let block =
             divide(&lines[at + 1..end], lines[at]).ok_or_else(|| malformed_at(at, "the block has no ======= line."))?;
         edits.push(Edit::new(path, Action::Replace(block)));
+        blocks.push(at..end);
         (prose_start, at) = (end + 1, end + 1);
     }
     if starts_another_block(&lines[prose_start..]) && !edits.is_empty() {
         return Err(cut_off("the opening of a block"));
+    }
+    if let Some((at, path)) = file_given_whole(&lines, &blocks, &edits).filter(|_| !edits.is_empty()) {
+        return Err(malformed_at(at, &format!("{path} is not in a block. To create it, leave the SEARCH part empty.")));
     }
     Ok(edits)
 }
@@ -110,13 +119,20 @@ fn path_above<'a>(prose: &[&'a str], previous: Option<&'a str>) -> Option<&'a st
     let Some(nearest) = nearest else { return previous };
     let named = || path_in(nearest).or_else(|| above.take_while(|line| !is_fence(line)).find_map(|line| path_in(line)));
     let is_bare_word = |name: &&str| *name == nearest.trim();
-    let in_sentence = || {
-        let extension = |path: &'a str| path.rsplit('.').next();
-        // In a sentence, `self.total` is no file; a folder or the last file's extension makes it one.
-        path_in_sentence(nearest)
-            .filter(|path| previous.is_none_or(|last| path.contains('/') || extension(path) == extension(last)))
-    };
+    let in_sentence = || path_in_sentence(nearest, previous);
     named().or_else(|| name_in(nearest).filter(is_bare_word)).or_else(in_sentence).or(previous)
+}
+
+/// A path above a fence that holds no block, unless blocks edit that file too.
+fn file_given_whole<'a>(lines: &[&'a str], blocks: &[Range<usize>], edits: &[Edit]) -> Option<(usize, &'a str)> {
+    let edited: BTreeSet<&str> = edits.iter().filter_map(|edit| edit.path.rsplit('/').next()).collect();
+    let block_above = |at: usize| blocks.partition_point(|block| block.start < at);
+    let is_in_block = |at: usize| blocks[..block_above(at)].last().is_some_and(|block| block.contains(&at));
+    let fences: Vec<usize> = (0..lines.len()).filter(|&at| is_fence(lines[at]) && !is_in_block(at)).collect();
+    let listings = fences.chunks_exact(2).filter(|pair| pair[0] > 0 && block_above(pair[0]) == block_above(pair[1]));
+    listings
+        .filter_map(|pair| Some((pair[0], path_in(lines[pair[0] - 1])?)))
+        .find(|(_, path)| !edited.contains(path.rsplit('/').next().unwrap_or(path)))
 }
 
 /// Whether the text after the last block stops in a marker or just after an opening fence.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::path_line::{path_in, path_in_sentence, without_remark};
 use super::{cut_off, fence_for, is_fence, malformed_at};
 use crate::patch::render::FileChange;
 use crate::patch::{Action, Block, Edit, Hint, Refusal, diff};
@@ -18,7 +19,11 @@ pub fn is_header(line: &str, next: &str) -> bool {
 }
 
 fn path_of(header: &str) -> &str {
-    header[4..].split('\t').next().unwrap_or_default().trim().trim_matches('"')
+    let path = without_remark(header[4..].split('\t').next().unwrap_or_default().trim());
+    let starts_date =
+        |at: &usize| path.get(at + 1..at + 11).is_some_and(|day| day.split('-').map(str::len).eq([4, 2, 2]));
+    let end = path.match_indices(' ').map(|(at, _)| at).find(starts_date);
+    path[..end.unwrap_or(path.len())].trim().trim_matches('"')
 }
 
 /// The old and new path, without git's `a/` and `b/` where both sides agree that they are prefixes.
@@ -32,7 +37,7 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let mut edits = Vec::new();
     let mut file: Option<(&str, &str)> = None;
     let mut renamed_from = None;
-    let mut renames: Vec<Edit> = Vec::new();
+    let mut renames: Vec<(&str, &str)> = Vec::new();
     let (mut in_fence, mut at) = (false, 0);
     while let Some(&line) = lines.get(at) {
         at += 1;
@@ -40,10 +45,15 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
             let (old, new) = paths(path_of(line), path_of(lines[at]));
             at += 1;
             file = Some((old, new));
+            let is_moved = path_of(line) != old && old != new && new != NO_FILE && !old.ends_with(".orig");
+            renames.extend(is_moved.then_some((old, new)));
             let has_hunk = lines.get(at).is_some_and(|next| next.starts_with(['@', ' ', '+', '-']));
             match lines.get(at) {
                 _ if new == NO_FILE && !has_hunk => edits.push(Edit::new(old, Action::Delete(None))),
                 None => return Err(cut_off("a file's header")),
+                Some(next) if old == NO_FILE && (is_fence(next) || next.starts_with("diff ")) => {
+                    edits.push(Edit::new(new, Action::Create(String::new())))
+                }
                 // Some models leave out the first `@@` line.
                 Some(next) if has_hunk && !next.starts_with('@') => {
                     edits.push(read_hunk(&lines, &mut at, "@@", (old, new), in_fence)?)
@@ -53,12 +63,21 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
         } else if line.starts_with("@@") {
             let file = file.ok_or_else(|| malformed_at(at - 1, "a hunk has no `---` and `+++` lines above it."))?;
             edits.push(read_hunk(&lines, &mut at, line, file, in_fence)?);
+        } else if line.starts_with("copy from ") && lines.get(at).is_some_and(|next| next.starts_with("copy to ")) {
+            return Err(malformed_at(at - 1, "a file cannot be copied. Create it, with /dev/null as the old path."));
         } else if let Some(from) = line.strip_prefix("rename from ") {
             renamed_from = Some(from);
         } else if let Some((to, from)) = line.strip_prefix("rename to ").zip(renamed_from) {
-            renames.push(Edit::new(from, Action::Rename(to.to_owned())));
+            renames.push((from, to));
+        } else if let Some(edit) = empty_file(&lines[at - 1..]) {
+            edits.push(edit);
         } else if is_fence(line) {
             in_fence = !in_fence;
+            // A path above the fence may stand for the `---` and `+++` lines.
+            let above = lines[..at - 1].iter().rfind(|line| !line.is_empty()).filter(|_| in_fence);
+            let named =
+                above.and_then(|line| path_in(line).or_else(|| path_in_sentence(line, file.map(|(_, new)| new))));
+            file = named.map(|path| (path, path)).or(file);
         } else if file.is_some()
             && line.starts_with('+')
             && (lines[at - 2].starts_with('-') || !line.starts_with("+ ") || line.starts_with("+  "))
@@ -69,8 +88,22 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
             return Err(cut_off("a file's header"));
         }
     }
-    edits.extend(renames);
+    renames.dedup();
+    edits.extend(renames.into_iter().map(|(from, to)| Edit::new(from, Action::Rename(to.to_owned()))));
     Ok(edits)
+}
+
+/// Git writes no `---` and `+++` lines when it creates or deletes an empty file.
+fn empty_file(lines: &[&str]) -> Option<Edit> {
+    let (_, path) = lines[0].strip_prefix("diff --git ")?.rsplit_once(" b/")?;
+    let action = match lines.get(1)?.split(" file mode").next()? {
+        "new" => Action::Create(String::new()),
+        "deleted" => Action::Delete(Some(String::new())),
+        _ => return None,
+    };
+    let is_last = |line: &&str| line.is_empty() || line.starts_with("diff ") || is_fence(line);
+    let next = lines.iter().skip(2).take(2).find(|line| !line.starts_with("index "));
+    next.map_or(lines.len() == 3 && lines[2].contains("e69de29"), is_last).then(|| Edit::new(path, action))
 }
 
 /// The first old line and both counts, from `@@ -7,3 +7,4 @@`.
@@ -101,7 +134,9 @@ fn read_hunk(
             && (is_complete || stated.is_none() || lines.get(*at + 2).is_none_or(|third| third.starts_with("@@")));
         // Outside a fence, a list in the prose below would read as removed lines.
         let ends_in_prose = !in_fence && line.is_empty() && is_complete;
-        if opens_file || ends_in_prose || !(line.is_empty() || line.starts_with([' ', '+', '-', '\\'])) {
+        let is_signature = is_complete && line == "-- ";
+        if opens_file || ends_in_prose || is_signature || !(line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
+        {
             break;
         }
         seen.0 += usize::from(!line.starts_with(['+', '\\']));
@@ -110,7 +145,7 @@ fn read_hunk(
     }
     let is_short = stated.is_some_and(|(_, old, new)| seen.0 < old || seen.1 < new);
     let opens_more = |line: &str| {
-        ["@@", "```", "~~~", "--- ", "diff ", "index ", "Index: "].iter().any(|opener| line.starts_with(opener))
+        ["@@", "```", "~~~", "--- ", "-- ", "diff ", "index ", "Index: "].iter().any(|opener| line.starts_with(opener))
     };
     match lines.get(*at) {
         // With no fence, only a hunk that stops on a changed line can be told from a miscounted one.

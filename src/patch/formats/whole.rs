@@ -1,24 +1,46 @@
 //! Whole files: a path line, then the file in a fence.
 
-use super::path_line::{path_after_verb, path_in, path_on_fence};
-use super::{cut_off, fence_for, is_fence};
+use std::collections::BTreeSet;
+
+use super::path_line::{extension, is_among, path_in, path_in_sentence, path_on_fence};
+use super::{cut_off, fence_for, is_fence, malformed_at};
 use crate::patch::render::FileChange;
-use crate::patch::{Action, Edit, Reason, Refusal, diff, is_blank, join_lines};
+use crate::patch::{Action, Edit, Reason, Refusal, diff, indent_of, is_blank, join_lines};
 
 pub const RULES: &str = "\
 For each file that you change, write its path on a line of its own and then its entire new text inside a code fence. \
 Leave nothing out.";
 
+/// Words by which a sentence announces a file's entire text, a part of it, or something to do with it.
+const ANNOUNCING: &str = "add edit edited update updated change changed modify modified create created new revised final \
+                          complete full entire whole fix fixed rewritten now next then file";
+const PARTIAL: &str = "in inside to append insert snippet function method line lines section part";
+const USING: &str = "run running use using usage example output try call import preview";
+const SHELLS: &str = "bash sh shell zsh console powershell cmd";
+
+/// What a fenced text is.
+enum Listing<'a> {
+    File(&'a str),
+    /// It has to do with this file, and may or may not be all of it.
+    Unclear(&'a str),
+    Other,
+}
+
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let lines = diff::lines(reply);
-    let mut edits = Vec::new();
+    let (mut edits, mut unclear) = (Vec::new(), Vec::new());
     let (mut prose_start, mut at, mut after_file) = (0, 0, false);
     while at < lines.len() {
         if is_fence(lines[at]) {
-            let above = lines[prose_start..at].iter().rev().find(|line| !is_blank(line));
-            let path = path_on_fence(lines[at]).or_else(|| path_in(above?)).or_else(|| path_after_verb(above?));
-            let continues_a_file =
-                after_file && !is_blank(lines[prose_start]) && lines[at].trim().trim_matches(['`', '~']).is_empty();
+            let path = match listing(&lines[prose_start..at], lines[at], lines.get(at + 1).unwrap_or(&"")) {
+                Listing::File(path) => Some(path),
+                Listing::Unclear(path) => {
+                    unclear.push((at, path));
+                    None
+                }
+                Listing::Other => None,
+            };
+            let continues_a_file = after_file && !is_blank(lines[prose_start]) && language_of(lines[at]).is_empty();
             if path.is_none() && continues_a_file {
                 return Err(inner_fence());
             }
@@ -29,12 +51,56 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
                 (None, None) if edits.is_empty() => break,
                 (None, None) => return Err(inner_fence()),
             };
-            edits.extend(path.map(|path| Edit::new(path, Action::Rewrite(join_lines(&lines[at + 1..end])))));
+            // A fence in a list item is indented with all that it holds.
+            let body = lines[at + 1..end].iter().map(|line| line.strip_prefix(indent_of(lines[at])).unwrap_or(line));
+            edits.extend(path.map(|path| Edit::new(path, Action::Rewrite(join_lines(body)))));
             (prose_start, at) = (end + 1, end);
         }
         at += 1;
     }
-    Ok(edits)
+    let given: BTreeSet<&str> = edits.iter().filter_map(|edit| edit.path.rsplit('/').next()).collect();
+    match unclear.into_iter().find(|(_, path)| !given.contains(path.rsplit('/').next().unwrap_or(path))) {
+        Some((at, path)) => Err(malformed_at(
+            at,
+            &format!(
+                "it is unclear whether this is all of {path}. Give the path on a line of its own, then the entire file."
+            ),
+        )),
+        None => Ok(edits),
+    }
+}
+
+fn language_of(fence: &str) -> &str {
+    fence.trim().trim_start_matches(['`', '~']).split([' ', ':']).next().unwrap_or_default()
+}
+
+fn listing<'a>(prose: &[&'a str], fence: &'a str, first_line: &'a str) -> Listing<'a> {
+    let language = language_of(fence);
+    let file = |path| match language == "diff" && !matches!(extension(path), Some("diff" | "patch")) {
+        true => Listing::Unclear(path),
+        false => Listing::File(path),
+    };
+    let mut above = prose.iter().rev().filter(|line| !is_blank(line));
+    let nearest = above.next().copied().unwrap_or_default();
+    if let Some(path) = path_on_fence(fence).or_else(|| path_in(nearest)) {
+        return file(path);
+    }
+    let says = |words| nearest.split([' ', ',', ':', '*', '#']).any(|word| is_among(words, word));
+    let heading = || above.take(2).filter(|line| line.starts_with(['#', '*'])).find_map(|line| path_in(line));
+    let is_command =
+        |path: &str| is_among(SHELLS, language) && !extension(path).is_some_and(|end| is_among(SHELLS, end));
+    let mentioned = path_in_sentence(nearest, Some(""));
+    match mentioned.or_else(heading) {
+        Some(path) if is_command(path) || (says(USING) && !says("updated complete entire")) => Listing::Other,
+        Some(path) if !says(PARTIAL) && (mentioned.is_none() || says(ANNOUNCING)) => file(path),
+        Some(path) => Listing::Unclear(path),
+        None if first_line.starts_with(['#', '/']) && !is_among(SHELLS, language) && !says(USING) => {
+            path_in(first_line)
+                .filter(|path| path_in_sentence(path, Some("")) == Some(path))
+                .map_or(Listing::Other, Listing::Unclear)
+        }
+        None => Listing::Other,
+    }
 }
 
 fn inner_fence() -> Refusal {
@@ -54,16 +120,20 @@ pub fn parse_if_sure(reply: &str) -> Result<Vec<Edit>, Refusal> {
 fn closing_fence(lines: &[&str], opener: usize, path: Option<&str>) -> Option<usize> {
     let sign = lines[opener].trim_start().chars().next()?;
     let length = |line: &str| line.trim_start().chars().take_while(|&c| c == sign).count();
-    let margin = crate::patch::indent_of(lines[opener]).len();
-    let is_rival =
-        |at: &usize| length(lines[*at]) >= length(lines[opener]) && crate::patch::indent_of(lines[*at]).len() <= margin;
+    let margin = indent_of(lines[opener]).len();
+    let is_rival = |at: &usize| length(lines[*at]) >= length(lines[opener]) && indent_of(lines[*at]).len() <= margin;
     let is_bare = |at: usize| lines[at].trim().chars().all(|c| c == sign);
     let is_markdown = path.is_some_and(|path| path.ends_with(".md"));
     let mut rivals = (opener + 1..lines.len()).filter(is_rival).peekable();
     let mut inside = false;
     while let Some(at) = rivals.next() {
-        // In Markdown, a bare fence opens an inner block if another follows before the next file's path.
-        let opens_inner = |next: &usize| is_markdown && is_bare(*next) && path_in(lines[next - 1]).is_none();
+        // In Markdown, a bare fence opens an inner block if another follows, with code between them rather than prose.
+        let opens_inner = |&next: &usize| {
+            let above = lines[at + 1..next].iter().rfind(|line| !is_blank(line));
+            let leads_in =
+                above.is_some_and(|line| path_in(line).is_some() || (is_blank(lines[at + 1]) && line.ends_with(':')));
+            is_markdown && is_bare(next) && !leads_in
+        };
         if !inside && is_bare(at) && !rivals.peek().is_some_and(opens_inner) {
             return Some(at);
         }

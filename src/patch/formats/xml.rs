@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Format, cut_off};
+use super::{Format, cut_off, is_fence};
 use crate::patch::render::FileChange;
-use crate::patch::{Action, Block, Edit, Reason, Refusal, is_blank, join_lines};
+use crate::patch::{Action, Block, Edit, Reason, Refusal, indent_of, is_blank, join_lines};
 
 pub const RULES: &str = "\
 Write one <file> element for each file that you change, holding one <change> for each edit. A change has a <search> \
@@ -101,6 +101,7 @@ impl<'a> Reader<'a> {
                 let runs_on =
                     lines[first + 1..end].windows(2).any(|pair| is_rule(pair[0]) && pair[1].trim() == "</change>");
                 if runs_on
+                    || (!is_rule(lines[last]) && lines[last].ends_with("==="))
                     || (!is_rule(lines[last]) && lines[first + 1..end].iter().any(|line| line.trim() == "</change>"))
                 {
                     return Err(malformed(path, &format!("<{name}> is not closed.")));
@@ -115,13 +116,33 @@ impl<'a> Reader<'a> {
         }
         // The line breaks next to the tags are layout.
         lines.pop_if(|line| is_blank(line));
-        Ok(join_lines(&lines[usize::from(is_blank(lines[0]))..]))
+        let inner = match &lines[usize::from(is_blank(lines[0]))..] {
+            [open, code @ .., close] if is_fence(open) && close.trim() == "```" && !is_prose(path) => code,
+            // The opening rule was left out.
+            [code @ .., rule] if *rule == "===" && !is_prose(path) => code,
+            all => all,
+        };
+        Ok(join_lines(inner))
     }
 }
 
 /// Looking further would be quadratic in a reply that is all on one line.
 fn head_of_line(text: &str) -> &str {
     text[..text.floor_char_boundary(2_000)].lines().next().unwrap_or_default()
+}
+
+/// In such a file, fences and rules are content.
+fn is_prose(path: &str) -> bool {
+    [".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc"].iter().any(|end| path.ends_with(end))
+}
+
+/// A file that is indented from its first line to its last has taken the margin of the reply's tags.
+fn without_margin(text: String) -> String {
+    let margin = text.lines().find(|line| !is_blank(line)).map_or("", indent_of);
+    if margin.is_empty() || !text.lines().all(|line| is_blank(line) || line.starts_with(margin)) {
+        return text;
+    }
+    join_lines(text.lines().map(|line| line.strip_prefix(margin).unwrap_or_default()))
 }
 
 fn is_rule(line: &str) -> bool {
@@ -218,7 +239,7 @@ fn to_action(action: &str, parts: &Parts, format: Option<Format>) -> Result<Acti
     };
     let content = part("content")?.ok_or("a <change> has no <content>.")?;
     match (action, part("search")?, part("start_selector")?, part("end_selector")?) {
-        ("create", search, ..) if search.as_deref().is_none_or(is_blank) => Ok(Action::Create(content)),
+        ("create", search, ..) if search.as_deref().is_none_or(is_blank) => Ok(Action::Create(without_margin(content))),
         ("rewrite", None, None, _) => Ok(Action::Rewrite(content)),
         ("create" | "rewrite", ..) => Err("a file that is given whole takes no search text."),
         (other, ..) if !["modify", "rename", "edit", "update"].contains(&other) => {
