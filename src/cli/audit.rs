@@ -44,10 +44,14 @@ impl AuditCommand {
         {
             let audit_one = |generated: &Generated| {
                 let mut variants: Vec<Value> = Vec::new();
-                let audit = Audit::of(generated, |probe, passed| {
+                let mut audit = Audit::of(generated, |probe, passed| {
                     let file = probe.file.as_ref().filter(|_| self.variants.is_some());
                     variants.extend(file.map(|(path, text)| json!({ "id": generated.task.id, "kind": probe.kind, "passed": passed, "path": path, "text": text })));
                 });
+                // A task's files are the same in every format, and so is a guess at its targets.
+                if selection.formats.first().is_some_and(|first| *first != generated.task.format) {
+                    audit.shortcuts.clear();
+                }
                 bar.inc(1);
                 (audit, variants)
             };

@@ -108,7 +108,9 @@ pub(super) fn grade_with(task: &Task, reply: &str, ending: Ending, compare: Comp
 }
 
 fn judge(task: &Task, reply: &str, compare: Comparer, verdict: &mut Verdict) -> Result<(), Refusal> {
-    let (_, edits) = patch::parse_reply(reply, Some(task.format))?;
+    let (_, mut edits) = patch::parse_reply(reply, Some(task.format))?;
+    // An explanation may quote code freely. If it held a needed edit, the result shows that.
+    edits.retain(|edit| !matches!(edit.action, Action::Mention(_)));
     let limits_echo = task.format != Format::Whole;
     if let Some(edit) = edits.iter().find(|edit| limits_echo && gives_whole_file(task, edit)) {
         return Err(Reason::TooMuchEcho.because(format!("{} is given whole instead of being edited.", edit.path)));
@@ -136,7 +138,7 @@ fn gives_whole_file(task: &Task, edit: &Edit) -> bool {
     let is_whole = match &edit.action {
         Action::Replace(block) => block.search.is_empty() && !block.whole_lines,
         Action::Create(_) | Action::Rewrite(_) | Action::RewriteIfWhole(_) => true,
-        Action::Delete(_) | Action::Rename(_) => false,
+        Action::Delete(_) | Action::Rename(_) | Action::Mention(_) => false,
     };
     is_whole && task.files.resolve(&edit.path).is_ok_and(|path| task.files.contains_key(&path))
 }

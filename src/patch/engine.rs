@@ -1,8 +1,8 @@
 //! Applies a reply's edits to a project in memory, across files.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -136,6 +136,16 @@ impl<'a, W: Workspace> Engine<'a, W> {
             Action::Replace(_) | Action::Rewrite(_) | Action::RewriteIfWhole(_) => {
                 let path = if exists { path } else { self.only_file_named(&path)? };
                 self.waiting.entry(path).or_default().push((number, &edit.action));
+            }
+            Action::Mention(shown) => {
+                let path = if exists { Some(path) } else { self.only_file_named(&path).ok() };
+                let text = path.and_then(|path| self.patched.files[&path].as_deref()).unwrap_or_default();
+                let lines: BTreeSet<&str> = text.lines().map(str::trim).collect();
+                if !shown.lines().all(|line| !line.contains(char::is_alphanumeric) || lines.contains(line.trim())) {
+                    return Err(Reason::Malformed.because(
+                        "the reply shows text that this file does not hold, but not as an edit. Write it as one, or leave it out.",
+                    ));
+                }
             }
             Action::Delete(_) | Action::Rename(_) if !exists => return Err(no_such_file()),
             Action::Delete(quoted) => {

@@ -52,6 +52,8 @@ pub enum Action {
     /// Removes a file; if its text is quoted, the quote must be right.
     Delete(Option<String>),
     Rename(String),
+    /// Text shown under a file's name, but not as an edit. Unless the file holds it, an edit may have been meant.
+    Mention(String),
 }
 
 /// Text to find and text to put there. Both are whole lines, each ended by `\n`.

@@ -126,3 +126,9 @@ fn a_closed_pipe_is_no_error() {
 fn completions_offer_the_choices_of_a_flag() {
     assert!(scratch().ok("completions bash").contains("\"xml search-replace udiff patch json selectors whole all\""));
 }
+
+#[test]
+fn a_shortcut_guesses_once_for_a_task_in_several_formats() {
+    let audit = scratch().json("audit --seed 0 --difficulty easy --format all", 0);
+    assert_eq!((&audit["tasks"], &audit["shortcuts"]["largest file"]["guesses"]), (&json!(70), &json!(10)));
+}

@@ -38,7 +38,10 @@ pub fn probes(specimen: &Specimen, dice: &mut Dice) -> Vec<Probe> {
         dice.shuffle(&mut change.spans);
     }
     changes.reverse();
-    let chatty = format!("<think>\nA draft:\n{0}</think>\nHere are the edits.\n\n{0}\nThat is all.\n", task.solution);
+    let aside = task.files.keys().find(|path| !task.expected.contains_key(*path)).map_or("", String::as_str);
+    let remark = format!("I leave `{aside}` alone, for it has:\n```text\nanother setting\n```\n");
+    let chatty =
+        format!("<think>\nA draft:\n{0}</think>\n{remark}Here are the edits.\n\n{0}\nThat is all.\n", task.solution);
     let mut probes = vec![
         Probe::of_reply("reference", task.solution.clone(), &[]),
         wider,

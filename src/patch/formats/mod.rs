@@ -11,13 +11,15 @@ mod xml;
 pub use json::edits_from_value;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde::Serialize;
 use strum::{Display, EnumString, VariantArray};
 
 use super::reasoning::without_reasoning;
 use super::render::FileChange;
-use super::{Edit, MAX_EDITS, MAX_REPLY_BYTES, Reason, Refusal};
+use super::{Action, Edit, MAX_EDITS, MAX_REPLY_BYTES, Reason, Refusal};
 
 /// A way of writing edits in a reply.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, EnumString, VariantArray)]
@@ -71,6 +73,10 @@ pub fn parse_reply(reply: &str, format: Option<Format>) -> Result<(Format, Vec<E
             Err(Reason::Malformed.because(format!("The reply is in the {seen} format, not {wanted}.")))
         }
         (0, ..) => Err(Reason::NoEdits.because("The reply holds no edits.")),
+        _ if edits.iter().all(|edit| matches!(edit.action, Action::Mention(_))) => Err(Reason::Malformed.because(format!(
+            "It is unclear whether the reply gives all of {}. Put the path on a line of its own, then the entire file.",
+            edits[0].path
+        ))),
         (count, ..) if count > MAX_EDITS => {
             Err(Reason::Malformed.because(format!("The reply is over the limit of {MAX_EDITS} edits.")))
         }
@@ -139,6 +145,15 @@ impl Format {
             Self::Whole => "To create a file, give it under its new path.",
         }
     }
+}
+
+/// Adds the texts that are shown for files which the reply does not edit.
+fn with_mentions(mut edits: Vec<Edit>, mut mentions: Vec<(&str, String)>) -> Vec<Edit> {
+    let name = |path: &str| Path::new(path).file_name().map(ToOwned::to_owned);
+    let edited: BTreeSet<_> = edits.iter().map(|edit| name(&edit.path)).collect();
+    mentions.retain(|(path, _)| !edited.contains(&name(path)));
+    edits.extend(mentions.into_iter().map(|(path, text)| Edit::new(path, Action::Mention(text))));
+    edits
 }
 
 fn is_fence(line: &str) -> bool {

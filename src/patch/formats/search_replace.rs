@@ -1,10 +1,9 @@
 //! Aider's SEARCH/REPLACE blocks. Models miscount the markers, and Cline spells them with `-` and `+`.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::path_line::{name_in, path_in, path_in_sentence, path_on_fence};
-use super::{cut_off, fence_for, is_fence, malformed_at};
+use super::{cut_off, fence_for, is_fence, malformed_at, with_mentions};
 use crate::patch::render::FileChange;
 use crate::patch::{Action, Block, Edit, Refusal, diff, is_blank, join_lines};
 
@@ -62,10 +61,8 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     if starts_another_block(&lines[prose_start..]) && !edits.is_empty() {
         return Err(cut_off("the opening of a block"));
     }
-    if let Some((at, path)) = file_given_whole(&lines, &blocks, &edits).filter(|_| !edits.is_empty()) {
-        return Err(malformed_at(at, &format!("{path} is not in a block. To create it, leave the SEARCH part empty.")));
-    }
-    Ok(edits)
+    let mentions = if edits.is_empty() { Vec::new() } else { listings(&lines, &blocks) };
+    Ok(with_mentions(edits, mentions))
 }
 
 /// A block may quote whole blocks, as a test of this format would.
@@ -123,16 +120,13 @@ fn path_above<'a>(prose: &[&'a str], previous: Option<&'a str>) -> Option<&'a st
     named().or_else(|| name_in(nearest).filter(is_bare_word)).or_else(in_sentence).or(previous)
 }
 
-/// A path above a fence that holds no block, unless blocks edit that file too.
-fn file_given_whole<'a>(lines: &[&'a str], blocks: &[Range<usize>], edits: &[Edit]) -> Option<(usize, &'a str)> {
-    let edited: BTreeSet<&str> = edits.iter().filter_map(|edit| edit.path.rsplit('/').next()).collect();
+/// Each fence that holds no block and has a path above it: the path and the text.
+fn listings<'a>(lines: &[&'a str], blocks: &[Range<usize>]) -> Vec<(&'a str, String)> {
     let block_above = |at: usize| blocks.partition_point(|block| block.start < at);
     let is_in_block = |at: usize| blocks[..block_above(at)].last().is_some_and(|block| block.contains(&at));
     let fences: Vec<usize> = (0..lines.len()).filter(|&at| is_fence(lines[at]) && !is_in_block(at)).collect();
-    let listings = fences.chunks_exact(2).filter(|pair| pair[0] > 0 && block_above(pair[0]) == block_above(pair[1]));
-    listings
-        .filter_map(|pair| Some((pair[0], path_in(lines[pair[0] - 1])?)))
-        .find(|(_, path)| !edited.contains(path.rsplit('/').next().unwrap_or(path)))
+    let pairs = fences.chunks_exact(2).filter(|pair| pair[0] > 0 && block_above(pair[0]) == block_above(pair[1]));
+    pairs.filter_map(|pair| Some((path_in(lines[pair[0] - 1])?, join_lines(&lines[pair[0] + 1..pair[1]])))).collect()
 }
 
 /// Whether the text after the last block stops in a marker or just after an opening fence.

@@ -1,9 +1,7 @@
 //! Whole files: a path line, then the file in a fence.
 
-use std::collections::BTreeSet;
-
 use super::path_line::{extension, is_among, path_in, path_in_sentence, path_on_fence};
-use super::{cut_off, fence_for, is_fence, malformed_at};
+use super::{cut_off, fence_for, is_fence, with_mentions};
 use crate::patch::render::FileChange;
 use crate::patch::{Action, Edit, Reason, Refusal, diff, indent_of, is_blank, join_lines};
 
@@ -13,7 +11,7 @@ Leave nothing out.";
 
 /// Words by which a sentence announces a file's entire text, a part of it, or something to do with it.
 const ANNOUNCING: &str = "add edit edited update updated change changed modify modified create created new revised final \
-                          complete full entire whole fix fixed rewritten now next then file";
+                          complete full entire whole fix fixed rewritten";
 const PARTIAL: &str = "in inside to append insert snippet function method line lines section part";
 const USING: &str = "run running use using usage example output try call import preview";
 const SHELLS: &str = "bash sh shell zsh console powershell cmd";
@@ -32,14 +30,8 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
     let (mut prose_start, mut at, mut after_file) = (0, 0, false);
     while at < lines.len() {
         if is_fence(lines[at]) {
-            let path = match listing(&lines[prose_start..at], lines[at], lines.get(at + 1).unwrap_or(&"")) {
-                Listing::File(path) => Some(path),
-                Listing::Unclear(path) => {
-                    unclear.push((at, path));
-                    None
-                }
-                Listing::Other => None,
-            };
+            let listing = listing(&lines[prose_start..at], lines[at], lines.get(at + 1).unwrap_or(&""));
+            let path = if let Listing::File(path) = listing { Some(path) } else { None };
             let continues_a_file = after_file && !is_blank(lines[prose_start]) && language_of(lines[at]).is_empty();
             if path.is_none() && continues_a_file {
                 return Err(inner_fence());
@@ -53,21 +45,16 @@ pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
             };
             // A fence in a list item is indented with all that it holds.
             let body = lines[at + 1..end].iter().map(|line| line.strip_prefix(indent_of(lines[at])).unwrap_or(line));
-            edits.extend(path.map(|path| Edit::new(path, Action::Rewrite(join_lines(body)))));
+            match listing {
+                Listing::File(path) => edits.push(Edit::new(path, Action::Rewrite(join_lines(body)))),
+                Listing::Unclear(path) => unclear.push((path, join_lines(body))),
+                Listing::Other => {}
+            }
             (prose_start, at) = (end + 1, end);
         }
         at += 1;
     }
-    let given: BTreeSet<&str> = edits.iter().filter_map(|edit| edit.path.rsplit('/').next()).collect();
-    match unclear.into_iter().find(|(_, path)| !given.contains(path.rsplit('/').next().unwrap_or(path))) {
-        Some((at, path)) => Err(malformed_at(
-            at,
-            &format!(
-                "it is unclear whether this is all of {path}. Give the path on a line of its own, then the entire file."
-            ),
-        )),
-        None => Ok(edits),
-    }
+    Ok(with_mentions(edits, unclear))
 }
 
 fn language_of(fence: &str) -> &str {
@@ -92,7 +79,11 @@ fn listing<'a>(prose: &[&'a str], fence: &'a str, first_line: &'a str) -> Listin
     let mentioned = path_in_sentence(nearest, Some(""));
     match mentioned.or_else(heading) {
         Some(path) if is_command(path) || (says(USING) && !says("updated complete entire")) => Listing::Other,
-        Some(path) if !says(PARTIAL) && (mentioned.is_none() || says(ANNOUNCING)) => file(path),
+        Some(path)
+            if !says(PARTIAL) && (mentioned.is_none() || says(ANNOUNCING) || nearest.split(' ').count() <= 3) =>
+        {
+            file(path)
+        }
         Some(path) => Listing::Unclear(path),
         None if first_line.starts_with(['#', '/']) && !is_among(SHELLS, language) && !says(USING) => {
             path_in(first_line)

@@ -165,6 +165,9 @@ pub fn parse(reply: &str, format: Option<Format>) -> Result<Vec<Edit>, Refusal> 
             ("file", Some(path)) if !is_quoted_in_prose => {
                 read_file(&mut reader, path.trim(), attributes, format, &mut edits)?
             }
+            ("file", None) if !is_quoted_in_prose && attribute(attributes, "action").is_some() => {
+                return Err(Reason::Malformed.because("A <file> element has no path=\"...\"."));
+            }
             ("search" | "start_selector", _) if reader.rest.starts_with('\n') => {
                 return Err(Reason::Malformed.because("A change stands outside any <file path=\"...\"> element."));
             }
