@@ -10,7 +10,7 @@ use super::stale::{self, StaleSlice};
 use super::support::Support;
 use super::task::{self, TASK_FORMAT_VERSION};
 use super::vocabulary::DOMAINS;
-use super::{EDITION, EchoLimits, Family, Slot, Task, prompt};
+use super::{Difficulty, EDITION, EchoLimits, Family, Slot, Task, audit, prompt};
 use crate::patch::diff;
 use crate::patch::render::FileChange;
 
@@ -34,8 +34,12 @@ pub struct Generated {
 
 impl Slot {
     pub fn generate(&self) -> Generated {
-        let mut attempts = (0..200).filter_map(|attempt| self.draw(attempt));
-        self.assemble(attempts.next().expect("most draws fit their level"))
+        // A medium task has so few edits that, about once in 10,000 draws, a blind guess finds them all.
+        let is_lucky = |generated: &Generated| {
+            self.difficulty == Difficulty::Medium && self.scale == 1 && audit::a_shortcut_passes(generated)
+        };
+        let mut attempts = (0..200).filter_map(|attempt| self.draw(attempt)).map(|material| self.assemble(material));
+        attempts.find(|generated| !is_lucky(generated)).expect("most draws fit their level")
     }
 
     fn draw(&self, attempt: u32) -> Option<Material> {

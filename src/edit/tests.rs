@@ -182,6 +182,13 @@ fn the_audit_finds_no_fault() {
 }
 
 #[test]
+fn a_draw_that_a_shortcut_would_pass_by_luck_is_drawn_again() {
+    let is_the_lucky_one = |slot: &Slot| slot.id() == "s155-move-function-medium-python-xml";
+    let slot = every_language().slots(155).into_iter().find(is_the_lucky_one).unwrap();
+    assert_eq!(Audit::of(&slot.generate(), |_, _| ()).faults, [""; 0]);
+}
+
+#[test]
 fn the_audit_catches_a_broken_grader() {
     let blind_to = |erase: fn(&str) -> String| {
         move |_: usize, language, expected: &str, actual: &str| {

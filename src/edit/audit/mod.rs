@@ -132,6 +132,11 @@ impl Audit {
     }
 }
 
+pub(super) fn a_shortcut_passes(generated: &Generated) -> bool {
+    let changes = task::changes(&generated.task.files, &generated.task.expected);
+    shortcuts::try_all(generated, &changes, &mut Dice::keyed("")).values().any(|shortcut| shortcut.passes > 0)
+}
+
 fn is_quoted_in_full(format: Format) -> bool {
     !matches!(format, Format::Whole | Format::Selectors)
 }
