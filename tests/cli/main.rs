@@ -4,6 +4,8 @@ mod apply;
 mod completion;
 mod edit;
 mod mock;
+mod outputs;
+mod pinned;
 mod providers;
 mod released;
 mod reports;
@@ -27,6 +29,11 @@ pub fn scratch() -> Scratch {
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn snapshot(name: &str, actual: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
+    expect_test::expect_file![path].assert_eq(actual);
 }
 
 pub fn records(text: &str) -> Vec<Value> {

@@ -214,3 +214,18 @@ fn a_version_1_database_still_opens() {
     dir.write("old.db", std::fs::read(fixture("v1/leaderboard.sqlite")).unwrap());
     assert_eq!(Server::start(&dir, "--database old.db").api("boards/retrieve-sample")[0]["model"], "bm25");
 }
+
+#[test]
+fn submit_and_the_api_keep_their_output() {
+    let (dir, database) = (scratch(), new_database());
+    let token = dir.ok(&format!("token create sender {database}"));
+    let server = Server::start(&dir, &database);
+    dir.graded_run("run", "chat/a", "0..1", |index| index % 3 > 0);
+    let output = [
+        dir.ok(&format!("token list --json {database}")),
+        server.submit(&dir, "run --json", token.trim(), 0),
+        format!("{:#}\n", server.api("boards")),
+        format!("{:#}\n", server.api("boards/edit-1-xml")),
+    ];
+    crate::snapshot("output/server.txt", &output.concat());
+}
