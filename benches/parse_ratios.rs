@@ -14,7 +14,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The best of three, on this many threads.
 fn seconds(threads: usize, work: impl Fn() + Sync) -> f64 {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can start");
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can start");
     let once = |_| {
         let start = Instant::now();
         pool.install(&work);
@@ -34,24 +37,40 @@ fn bare_parse<'a>(texts: impl Iterator<Item = (Language, &'a String)>) {
             Language::Rust => tree_sitter_rust::LANGUAGE,
             _ => tree_sitter_python::LANGUAGE,
         };
-        parser.set_language(&grammar.into()).expect("the grammar fits the library");
+        parser
+            .set_language(&grammar.into())
+            .expect("the grammar fits the library");
         black_box(parser.parse(text, None));
     }
 }
 
 fn report(work: &str, ours: f64, beside: &str, theirs: f64) {
-    println!("| {work} | {:.1} ms | {beside}: {:.1} ms | {:.2} |", 1e3 * ours, 1e3 * theirs, ours / theirs);
+    println!(
+        "| {work} | {:.1} ms | {beside}: {:.1} ms | {:.2} |",
+        1e3 * ours,
+        1e3 * theirs,
+        ours / theirs
+    );
 }
 
 fn edit_tasks() {
     let mut hard = Selection::default();
     hard.difficulties = vec![Difficulty::Hard];
-    let generate =
-        || Vec::from_iter((0..6).flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid")));
+    let generate = || {
+        Vec::from_iter(
+            (0..6)
+                .flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid")),
+        )
+    };
     let tasks: Vec<Task> = generate();
     let each = |total: f64| total / tasks.len() as f64;
-    let parse_all =
-        seconds(1, || bare_parse(tasks.iter().flat_map(|task| task.files.values().map(|text| (task.language, text)))));
+    let parse_all = seconds(1, || {
+        bare_parse(
+            tasks
+                .iter()
+                .flat_map(|task| task.files.values().map(|text| (task.language, text))),
+        )
+    });
     report(
         "generating a hard task",
         each(seconds(1, || drop(generate()))),
@@ -60,14 +79,29 @@ fn edit_tasks() {
     );
 
     let parse_changed = seconds(1, || {
-        bare_parse(tasks.iter().flat_map(|task| task.expected.values().map(|text| (task.language, text))))
+        bare_parse(
+            tasks
+                .iter()
+                .flat_map(|task| task.expected.values().map(|text| (task.language, text))),
+        )
     });
     // The reference gives the expected bytes, which need no parse. With a blank line in each block, trees are compared.
-    let replies = [("with the expected bytes", "===\n    </content>"), ("spaced differently", "\n===\n    </content>")];
+    let replies = [
+        ("with the expected bytes", "===\n    </content>"),
+        ("spaced differently", "\n===\n    </content>"),
+    ];
     for (kind, ending) in replies {
-        let replies = Vec::from_iter(tasks.iter().map(|task| task.solution.replace(replies[0].1, ending)));
-        let grade =
-            || tasks.iter().zip(&replies).for_each(|(task, reply)| assert!(repobench::grade(task, reply).passed));
+        let replies = Vec::from_iter(
+            tasks
+                .iter()
+                .map(|task| task.solution.replace(replies[0].1, ending)),
+        );
+        let grade = || {
+            tasks
+                .iter()
+                .zip(&replies)
+                .for_each(|(task, reply)| assert!(repobench::grade(task, reply).passed))
+        };
         report(
             &format!("grading a hard reply {kind}"),
             each(seconds(1, grade)),
@@ -78,20 +112,29 @@ fn edit_tasks() {
 }
 
 fn mining(folder: &Path) {
-    let files =
-        ignore::Walk::new(folder).flatten().filter(|entry| entry.path().extension().is_some_and(|end| end == "py"));
-    let texts = Vec::from_iter(files.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()));
+    let files = ignore::Walk::new(folder)
+        .flatten()
+        .filter(|entry| entry.path().extension().is_some_and(|end| end == "py"));
+    let texts =
+        Vec::from_iter(files.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()));
     let mine = || {
-        for row in repobench::mine(folder, &MineOptions::default()).expect("the folder holds Python code") {
+        for row in
+            repobench::mine(folder, &MineOptions::default()).expect("the folder holds Python code")
+        {
             black_box(serde_json::to_vec(&row.expect("a row")).expect("a row is JSON"));
         }
     };
-    let (one_core, lines) = (seconds(1, mine), texts.iter().map(|text| text.lines().count()).sum::<usize>());
+    let (one_core, lines) = (
+        seconds(1, mine),
+        texts.iter().map(|text| text.lines().count()).sum::<usize>(),
+    );
     report(
         &format!("mining {lines} lines on one core"),
         one_core,
         "one parse of them",
-        seconds(1, || bare_parse(texts.iter().map(|text| (Language::Python, text)))),
+        seconds(1, || {
+            bare_parse(texts.iter().map(|text| (Language::Python, text)))
+        }),
     );
     report("mining on one core", one_core, "on two", seconds(2, mine));
 }

@@ -17,29 +17,23 @@
 
 #![deny(missing_docs)]
 
-mod board;
 mod cli;
-mod completion;
-mod edit;
-mod jsonl;
-mod model;
-mod names;
-mod patch;
-mod report;
-mod run;
-mod syntax;
+mod pack;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 pub use completion::metrics::{CodeBleu, Metrics, Similarity};
 pub use completion::mine::MineOptions;
 pub use completion::{Row, Setting, Snippet};
-pub use edit::{Difficulty, EDITION, EchoLimits, Family, Message, Selection, Task, Verdict};
-pub use patch::{Applied, Format, Patched, Reason, Refusal, Rung};
-pub use syntax::Language;
+pub use edit::{Difficulty, EDITION, EchoLimits, Family, Refusal, Selection, Task, Verdict};
+use rayon::prelude::*;
+pub use repobench_common::{Message, Reason};
+use repobench_completion as completion;
+use repobench_edit as edit;
+pub use repobench_patch::{Applied, Format, Patched, Rung};
+pub use repobench_syntax::Language;
 
 /// Input that cannot be used. The message names the cause.
 #[derive(Debug, thiserror::Error)]
@@ -48,20 +42,35 @@ pub struct Error(anyhow::Error);
 
 /// The tasks of a seed. The same seed gives the same bytes within an [`EDITION`].
 pub fn generate(seed: u64, selection: &Selection) -> Result<Vec<Task>, Error> {
-    if let Some(scale) = selection.scales.iter().find(|scale| !(1..=edit::MAX_SCALE).contains(scale)) {
-        return Err(Error(anyhow::anyhow!("the scale {scale} is not from 1 to {}", edit::MAX_SCALE)));
+    if let Some(scale) = selection
+        .scales
+        .iter()
+        .find(|scale| !(1..=edit::MAX_SCALE).contains(scale))
+    {
+        return Err(Error(anyhow::anyhow!(
+            "the scale {scale} is not from 1 to {}",
+            edit::MAX_SCALE
+        )));
     }
-    Ok(selection.slots(seed).par_iter().map(|slot| slot.generate().task).collect())
+    Ok(selection
+        .slots(seed)
+        .par_iter()
+        .map(|slot| slot.generate().task)
+        .collect())
 }
 
 /// Grades a reply. Any text gets a verdict.
 pub fn grade(task: &Task, reply: &str) -> Verdict {
-    edit::grade(task, reply, edit::Ending::Stop)
+    edit::grade(task, reply, repobench_common::Ending::Stop)
 }
 
 /// Applies a reply to files in memory, given by path. Without a `format`, it is detected.
-pub fn apply(files: &BTreeMap<String, String>, reply: &str, format: Option<Format>) -> Result<Patched, Refusal> {
-    patch::apply(files, &patch::parse_reply(reply, format)?.1)
+pub fn apply(
+    files: &BTreeMap<String, String>,
+    reply: &str,
+    format: Option<Format>,
+) -> Result<Patched, Refusal> {
+    Ok(repobench_patch::apply(files, reply, format)?)
 }
 
 /// The RepoBench rows of a Python or Java repository.
@@ -83,13 +92,23 @@ pub fn metrics<S: AsRef<str> + Sync>(
 ) -> Result<Metrics, Error> {
     use completion::metrics::Tally;
     if pairs.is_empty() || ![Language::Python, Language::Java].contains(&language) {
-        return Err(Error(anyhow::anyhow!("the metrics need at least one pair, in Python or Java")));
+        return Err(Error(anyhow::anyhow!(
+            "the metrics need at least one pair, in Python or Java"
+        )));
     }
     let (mut total, rules) = (Tally::default(), completion::Rules::RepoBench);
     for batch in pairs.chunks(4_096) {
         let tallies: Vec<Tally> = batch
             .par_iter()
-            .map(|(predicted, gold)| Tally::of(predicted.as_ref(), gold.as_ref(), Some(language), similarity, rules))
+            .map(|(predicted, gold)| {
+                Tally::of(
+                    predicted.as_ref(),
+                    gold.as_ref(),
+                    Some(language),
+                    similarity,
+                    rules,
+                )
+            })
             .collect();
         tallies.iter().for_each(|tally| total.add(tally));
     }

@@ -3,15 +3,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use console::Style;
+use repobench_common::jsonl;
+use repobench_patch::internal::{Review, parse_reply, read_reply};
+use repobench_patch::{Format, Patched, Reason, Refusal, Root};
+use repobench_report::{counted, printable};
 use serde_json::json;
 
 use super::choices::one_of;
 use super::{Done, print, print_json, tell};
-use crate::jsonl;
-use crate::patch::disk::{Root, read_reply};
-use crate::patch::review::Review;
-use crate::patch::{Format, Patched, Reason, Refusal, parse_reply};
-use crate::report::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbpaste | repobench apply --dry-run")]
@@ -43,12 +42,16 @@ struct Outcome {
 
 impl Apply {
     pub fn execute(self) -> Result<Done> {
-        let root = Root::open(&self.root).with_context(|| format!("cannot open the root {}", self.root.display()))?;
+        let root = Root::open(&self.root)
+            .with_context(|| format!("cannot open the root {}", self.root.display()))?;
         let outcome = match read_reply(jsonl::open(&self.reply)?) {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 Err(Reason::Malformed.because("The reply is not UTF-8 text."))
             }
-            reply => self.apply(&root, &reply.with_context(|| format!("cannot read {}", self.reply.display()))?),
+            reply => self.apply(
+                &root,
+                &reply.with_context(|| format!("cannot read {}", self.reply.display()))?,
+            ),
         };
         match &outcome {
             Ok(outcome) => self.show(outcome)?,
@@ -71,29 +74,59 @@ impl Apply {
             // Writing and parsing take about as long as each other.
             let writing = (!self.dry_run).then(|| scope.spawn(|| root.write(&patched)));
             let review = Review::of(&patched);
-            let shown = (review.diff(), review.warnings());
-            writing.map_or(Ok(()), |writing| writing.join().expect("writing does not panic")).map(|()| shown)
+            let shown = (review.diff(), crate::warnings::warnings(&review));
+            writing
+                .map_or(Ok(()), |writing| {
+                    writing.join().expect("writing does not panic")
+                })
+                .map(|()| shown)
         })?;
-        Ok(Outcome { format, patched, diff, warnings })
+        Ok(Outcome {
+            format,
+            patched,
+            diff,
+            warnings,
+        })
     }
 
-    fn show(&self, Outcome { format, patched, diff, warnings }: &Outcome) -> Result<()> {
+    fn show(
+        &self,
+        Outcome {
+            format,
+            patched,
+            diff,
+            warnings,
+        }: &Outcome,
+    ) -> Result<()> {
         if self.json {
             print_json(
                 &json!({ "applied": true, "reason": null, "dry_run": self.dry_run, "format": format, "edits": patched.edits, "warnings": warnings, "diff": diff }),
             )?;
         } else {
             print(&coloured(&printable(diff)))?;
-            let verb = if self.dry_run { "would apply" } else { "applied" };
-            let (old, new): (Vec<_>, Vec<_>) = patched.edits.iter().partition(|edit| edit.action == "already-applied");
-            let skipped = if old.is_empty() { String::new() } else { format!("; {} already applied", old.len()) };
+            let verb = if self.dry_run {
+                "would apply"
+            } else {
+                "applied"
+            };
+            let (old, new): (Vec<_>, Vec<_>) = patched
+                .edits
+                .iter()
+                .partition(|edit| edit.action == "already-applied");
+            let skipped = if old.is_empty() {
+                String::new()
+            } else {
+                format!("; {} already applied", old.len())
+            };
             tell(&format!(
                 "{verb} {} to {}{skipped}",
                 counted(new.len(), "edit"),
                 counted(patched.files.len(), "file")
             ));
         }
-        warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        warnings
+            .iter()
+            .for_each(|warning| tell(&format!("warning: {warning}")));
         Ok(())
     }
 }
@@ -106,5 +139,7 @@ fn coloured(diff: &str) -> String {
         Some(b'@') => Style::new().cyan(),
         _ => Style::new(),
     };
-    diff.lines().map(|line| format!("{}\n", style(line).apply_to(line))).collect()
+    diff.lines()
+        .map(|line| format!("{}\n", style(line).apply_to(line)))
+        .collect()
 }

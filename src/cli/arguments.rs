@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use repobench_edit::{Difficulty, Family, MAX_SCALE, Selection};
+use repobench_patch::Format;
+use repobench_syntax::Language;
+
 use super::choices::one_or_all;
 use super::tell;
-use crate::edit::{Difficulty, Family, MAX_SCALE, Selection};
-use crate::patch::Format;
-use crate::syntax::Language;
 
 /// What one name stands for. Spelled out, clap would take the nested lists for groups of values.
 type Named<T> = Vec<T>;
@@ -43,9 +44,12 @@ pub struct TaskChoice {
 }
 
 fn seed_range(text: &str) -> Result<Range<u64>, &'static str> {
-    let range =
-        text.split_once("..").and_then(|(start, end)| Some(start.trim().parse().ok()?..end.trim().parse().ok()?));
-    range.filter(|range| !range.is_empty()).ok_or("expected A..B with A below B, such as 0..5")
+    let range = text
+        .split_once("..")
+        .and_then(|(start, end)| Some(start.trim().parse().ok()?..end.trim().parse().ok()?));
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected A..B with A below B, such as 0..5")
 }
 
 impl TaskChoice {
@@ -62,12 +66,12 @@ impl TaskChoice {
     }
 
     pub fn selection(&self) -> Selection {
-        Selection {
-            families: self.family.concat(),
-            languages: self.language.concat(),
-            difficulties: self.difficulty.concat(),
-            formats: self.format.concat(),
-            scales: self.scale.clone(),
-        }
+        let mut selection = Selection::default();
+        selection.families = self.family.concat();
+        selection.languages = self.language.concat();
+        selection.difficulties = self.difficulty.concat();
+        selection.formats = self.format.concat();
+        selection.scales = self.scale.clone();
+        selection
     }
 }

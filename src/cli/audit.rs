@@ -3,15 +3,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
+use repobench_common::jsonl;
+use repobench_edit::Generated;
+use repobench_edit::audit::{Audit, Counts};
+use repobench_report::{Table, figure};
+use repobench_run::{EditSource, progress_bar};
 use serde_json::{Value, json};
 
 use super::arguments::TaskChoice;
 use super::{Done, print, print_json, tell};
-use crate::edit::Generated;
-use crate::edit::audit::{Audit, Counts};
-use crate::jsonl;
-use crate::report::{Table, figure};
-use crate::run::{EditSource, progress_bar};
 
 const DEFAULT_SEEDS: std::ops::Range<u64> = 0..3;
 
@@ -32,16 +32,30 @@ pub struct AuditCommand {
 
 impl AuditCommand {
     pub fn execute(self) -> Result<Done> {
-        let (seeds, selection) = (self.choice.given_seeds().unwrap_or(DEFAULT_SEEDS), self.choice.selection());
-        let bar = progress_bar("auditing", selection.slots(0).len().saturating_mul((seeds.end - seeds.start) as usize));
+        let (seeds, selection) = (
+            self.choice.given_seeds().unwrap_or(DEFAULT_SEEDS),
+            self.choice.selection(),
+        );
+        let bar = progress_bar(
+            "auditing",
+            selection
+                .slots(0)
+                .len()
+                .saturating_mul((seeds.end - seeds.start) as usize),
+        );
         let mut out = self
             .variants
             .as_ref()
-            .map(|path| std::fs::File::create(path).with_context(|| format!("cannot write {}", path.display())))
+            .map(|path| {
+                std::fs::File::create(path)
+                    .with_context(|| format!("cannot write {}", path.display()))
+            })
             .transpose()?;
         let mut audit = Audit::default();
-        for batch in jsonl::batches(EditSource::generated(seeds, &selection, self.choice.from.as_deref())?.map(Ok), 180)
-        {
+        for batch in jsonl::batches(
+            EditSource::generated(seeds, &selection, self.choice.from.as_deref())?.map(Ok),
+            180,
+        ) {
             let audit_one = |generated: &Generated| {
                 let mut variants: Vec<Value> = Vec::new();
                 let mut audit = Audit::of(generated, |probe, passed| {
@@ -49,20 +63,35 @@ impl AuditCommand {
                     variants.extend(file.map(|(path, text)| json!({ "id": generated.task.id, "kind": probe.kind, "passed": passed, "path": path, "text": text })));
                 });
                 // A task's files are the same in every format, and so is a guess at its targets.
-                if selection.formats.first().is_some_and(|first| *first != generated.task.format) {
+                if selection
+                    .formats
+                    .first()
+                    .is_some_and(|first| *first != generated.task.format)
+                {
                     audit.shortcuts.clear();
                 }
                 bar.inc(1);
                 (audit, variants)
             };
-            for (found, variants) in batch?.par_iter().with_max_len(1).map(audit_one).collect::<Vec<_>>() {
+            for (found, variants) in batch?
+                .par_iter()
+                .with_max_len(1)
+                .map(audit_one)
+                .collect::<Vec<_>>()
+            {
                 audit = audit.merge(found);
-                out.iter_mut()
-                    .try_for_each(|out| variants.iter().try_for_each(|variant| jsonl::write(out, variant)))?;
+                out.iter_mut().try_for_each(|out| {
+                    variants
+                        .iter()
+                        .try_for_each(|variant| jsonl::write(out, variant))
+                })?;
             }
         }
         drop(bar);
-        ensure!(audit.tasks > 0, "the repository supplies none of the chosen tasks");
+        ensure!(
+            audit.tasks > 0,
+            "the repository supplies none of the chosen tasks"
+        );
         let audit = audit.conclude();
         if self.json {
             print_json(&audit)?
@@ -79,7 +108,9 @@ fn tables(audit: &Audit) -> String {
         kinds
             .iter()
             .map(|(kind, counts)| {
-                std::iter::once(kind.to_string()).chain(figures(counts).iter().map(usize::to_string)).collect()
+                std::iter::once(kind.to_string())
+                    .chain(figures(counts).iter().map(usize::to_string))
+                    .collect()
             })
             .collect::<Vec<_>>()
     };
@@ -97,20 +128,35 @@ fn tables(audit: &Audit) -> String {
         Table::new(
             "Must pass",
             ["reply", "tried", "false failures"],
-            rows(&audit.must_pass, |counts| vec![counts.replies, counts.false_failures]),
+            rows(&audit.must_pass, |counts| {
+                vec![counts.replies, counts.false_failures]
+            }),
         ),
         Table::new(
             "Must fail",
             ["reply", "tried", "false passes", "wrong reason"],
-            rows(&audit.must_fail, |counts| vec![counts.replies, counts.false_passes, counts.wrong_reasons]),
+            rows(&audit.must_fail, |counts| {
+                vec![counts.replies, counts.false_passes, counts.wrong_reasons]
+            }),
         ),
         Table::new(
             "Shortcuts",
-            ["solver", "guesses", "% right", "% by chance", "medium or hard tasks passed"],
+            [
+                "solver",
+                "guesses",
+                "% right",
+                "% by chance",
+                "medium or hard tasks passed",
+            ],
             shortcuts,
         ),
     ];
-    let Counts { replies, false_passes, false_failures, wrong_reasons } = audit.total;
+    let Counts {
+        replies,
+        false_passes,
+        false_failures,
+        wrong_reasons,
+    } = audit.total;
     let tables: String = tables.iter().map(|table| table.terminal() + "\n").collect();
     format!(
         "{tables}{} tasks, {replies} replies: {false_passes} false passes, {false_failures} false failures, {wrong_reasons} wrong reasons\n",

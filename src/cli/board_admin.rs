@@ -1,12 +1,13 @@
 //! The commands of a leaderboard's operator.
 
 use anyhow::{Result, ensure};
+use repobench_board::server;
+use repobench_board::server::{DatasetRow, Store};
+use repobench_completion::DataOptions;
+use repobench_model::block_on;
+use repobench_report::Table;
 
 use super::{Done, print, print_json, tell};
-use crate::board::server::{self, DatasetRow, Store};
-use crate::completion::DataOptions;
-use crate::model::block_on;
-use crate::report::Table;
 
 #[derive(clap::Args)]
 pub struct Database {
@@ -91,13 +92,22 @@ impl Admin {
             Self::Serve { listen, database } => block_on(server::serve(&listen, database.open()?))?,
             Self::Token { action, database } => action.execute(&database.open()?)?,
             Self::Hide { id, undo, database } => block_on(database.open()?.set_hidden(&id, !undo))?,
-            Self::Register { name, database, data } => {
+            Self::Register {
+                name,
+                database,
+                data,
+            } => {
                 ensure!(
-                    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)),
+                    !name.is_empty()
+                        && name
+                            .bytes()
+                            .all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)),
                     "a data set's name may hold only letters, digits, dots, dashes and underscores"
                 );
-                let rows =
-                    data.rows()?.map(|row| row.map(|(id, row)| DatasetRow::of(id, row))).collect::<Result<Vec<_>>>()?;
+                let rows = data
+                    .rows()?
+                    .map(|row| row.map(|(id, row)| DatasetRow::of(id, row)))
+                    .collect::<Result<Vec<_>>>()?;
                 ensure!(!rows.is_empty(), "no rows fit the filters");
                 block_on(database.open()?.add_dataset(&name, &rows))?;
                 tell(&format!("registered {name}: {} rows", rows.len()));
@@ -113,17 +123,21 @@ impl TokenAction {
             Self::Create { name } => print(&(block_on(store.create_token(&name))? + "\n")),
             Self::Revoke { name } => block_on(store.revoke_token(&name)),
             Self::List { json } => {
-                let tokens = block_on(store.tokens())?.into_iter().map(|(name, revoked)| (name, revoked == 1));
+                let tokens = block_on(store.tokens())?
+                    .into_iter()
+                    .map(|(name, revoked)| (name, revoked == 1));
                 if json {
-                    return print_json(&Vec::from_iter(
-                        tokens.map(|(name, revoked)| serde_json::json!({ "name": name, "revoked": revoked })),
-                    ));
+                    return print_json(&Vec::from_iter(tokens.map(
+                        |(name, revoked)| serde_json::json!({ "name": name, "revoked": revoked }),
+                    )));
                 }
                 print(
                     &Table::new(
                         "Tokens",
                         ["name", "state"],
-                        tokens.map(|(name, revoked)| vec![name, if revoked { "revoked" } else { "active" }.to_owned()]),
+                        tokens.map(|(name, revoked)| {
+                            vec![name, if revoked { "revoked" } else { "active" }.to_owned()]
+                        }),
                     )
                     .terminal(),
                 )

@@ -5,9 +5,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
+use repobench_common::names;
 use strum::VariantArray;
-
-use crate::names;
 
 #[derive(Clone)]
 pub struct Choices<V> {
@@ -20,17 +19,28 @@ fn names_of<T: VariantArray + Display>() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn one_of<T: FromStr + VariantArray + Display>() -> Choices<T> {
-    Choices { parse: names::one_of, offered: names_of::<T>().collect() }
+    Choices {
+        parse: names::one_of,
+        offered: names_of::<T>().collect(),
+    }
 }
 
 pub fn one_or_all<T: FromStr + VariantArray + Display + Copy>() -> Choices<Vec<T>> {
-    Choices { parse: names::one_or_all, offered: names_of::<T>().chain(["all"]).collect() }
+    Choices {
+        parse: names::one_or_all,
+        offered: names_of::<T>().chain(["all"]).collect(),
+    }
 }
 
 impl<V: Clone + Send + Sync + 'static> TypedValueParser for Choices<V> {
     type Value = V;
 
-    fn parse_ref(&self, command: &clap::Command, flag: Option<&clap::Arg>, value: &OsStr) -> Result<V, clap::Error> {
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<V, clap::Error> {
         self.parse.parse_ref(command, flag, value)
     }
 

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use repobench_model::{DEFAULT_MODEL, Settings};
 use serde::Deserialize;
-
-use crate::model::{DEFAULT_MODEL, Settings};
 
 const DEFAULT_FILE: &str = "repobench.toml";
 
@@ -33,17 +32,27 @@ pub struct ModelChoice {
 impl ModelChoice {
     /// Each model's settings. Flags win over the file.
     pub fn resolve(&self) -> Result<Vec<Settings>> {
-        let file = self.config.as_deref().or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists()));
+        let file = self
+            .config
+            .as_deref()
+            .or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists()));
         let read = |path: &Path| {
-            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-            toml::from_str::<Config>(&text).with_context(|| format!("{} is not a valid configuration", path.display()))
+            let text = std::fs::read_to_string(path)
+                .with_context(|| format!("cannot read {}", path.display()))?;
+            toml::from_str::<Config>(&text)
+                .with_context(|| format!("{} is not a valid configuration", path.display()))
         };
         let config = file.map(read).transpose()?.unwrap_or_default();
         let settings = |name: &String| {
             let from_file = config.models.get(name.trim()).cloned().unwrap_or_default();
-            let settings = self.settings.or(&from_file.or(&Settings::named(name.trim()))?)?;
+            let settings = self
+                .settings
+                .or(&from_file.or(&Settings::named(name.trim()))?)?;
             let (provider, name) = settings.provider()?;
-            Ok(Settings { model: format!("{provider}/{name}"), ..settings })
+            Ok(Settings {
+                model: format!("{provider}/{name}"),
+                ..settings
+            })
         };
         if self.model.is_empty() {
             Ok(vec![settings(&DEFAULT_MODEL.to_owned())?])

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use repobench_common::{Message, jsonl};
+use repobench_model::{Prompt, batch};
+use repobench_run::EditSource;
 use serde_json::json;
 
 use super::arguments::TaskChoice;
 use super::config::ModelChoice;
 use super::{Done, wrong_usage};
-use crate::edit::Message;
-use crate::jsonl;
-use crate::model::{Prompt, batch};
-use crate::run::EditSource;
 
 #[derive(clap::Args)]
 #[command(
@@ -33,33 +32,47 @@ pub struct Generate {
 
 impl Generate {
     pub fn execute(self) -> Result<Done> {
-        let models = if self.batch { self.models.resolve()? } else { Vec::new() };
+        let models = if self.batch {
+            self.models.resolve()?
+        } else {
+            Vec::new()
+        };
         if models.len() > 1 {
             wrong_usage("a batch file is for one --model");
         }
         let (mut out, mut count) = (std::io::stdout().lock(), 0);
-        for generated in
-            EditSource::generated(self.choice.seeds_or_fresh(), &self.choice.selection(), self.choice.from.as_deref())?
-        {
+        for generated in EditSource::generated(
+            self.choice.seeds_or_fresh(),
+            &self.choice.selection(),
+            self.choice.from.as_deref(),
+        )? {
             let task = generated.task;
             count += 1;
             if let Some(folder) = &self.prompt_dir {
                 let written = std::fs::create_dir_all(folder).and_then(|()| {
-                    std::fs::write(folder.join(format!("{}.txt", task.id)), Message::joined(&task.messages) + "\n")
+                    std::fs::write(
+                        folder.join(format!("{}.txt", task.id)),
+                        Message::joined(&task.messages) + "\n",
+                    )
                 });
                 written.with_context(|| format!("cannot write to {}", folder.display()))?;
             }
             match models.first() {
-                Some(settings) => {
-                    jsonl::write(&mut out, &batch::request(settings, &task.id, &Prompt::Chat(task.messages))?)?
-                }
-                None if self.prompts_only => {
-                    jsonl::write(&mut out, &json!({ "id": task.id, "messages": task.messages }))?
-                }
+                Some(settings) => jsonl::write(
+                    &mut out,
+                    &batch::request(settings, &task.id, &Prompt::Chat(task.messages))?,
+                )?,
+                None if self.prompts_only => jsonl::write(
+                    &mut out,
+                    &json!({ "id": task.id, "messages": task.messages }),
+                )?,
                 None => jsonl::write(&mut out, &task)?,
             }
         }
-        ensure!(count > 0, "the repository supplies none of the chosen tasks");
+        ensure!(
+            count > 0,
+            "the repository supplies none of the chosen tasks"
+        );
         Ok(true)
     }
 }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use repobench_model::{Model, Settings, block_on};
+use repobench_report::views::{View, dollars, overview};
+use repobench_report::{Results, Summary, Table, export};
+use repobench_run as run;
+use repobench_run::{Attempt, Manifest, Plan, RunFolder, Shard};
 
 use super::config::ModelChoice;
 use super::{Done, print, print_json, tell};
-use crate::model::{Model, Settings, block_on};
-use crate::report::views::{View, dollars, overview};
-use crate::report::{Results, Summary, Table, export};
-use crate::run::{self, Attempt, Manifest, Plan, RunFolder, Shard};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -65,7 +66,14 @@ impl Asking {
                 .iter()
                 .filter_map(|manifest| manifest.settings.as_ref())
                 .try_for_each(|settings| settings.check_cost_is_known(self.max_cost))?;
-            return self.common.start(manifests, Attempt { max_cost: self.max_cost, ..Attempt::default() }, export);
+            return self.common.start(
+                manifests,
+                Attempt {
+                    max_cost: self.max_cost,
+                    ..Attempt::default()
+                },
+                export,
+            );
         }
         let estimates = manifests
             .into_iter()
@@ -75,14 +83,30 @@ impl Asking {
             return print_one_or_all(&estimates).map(|()| true);
         }
         let rows = estimates.iter().map(|sum| {
-            let counts = [sum.requests, sum.input_tokens, sum.largest_prompt_tokens, sum.output_tokens]
-                .map(|count| count.to_string());
-            [sum.model.clone()].into_iter().chain(counts).chain([dollars(sum.cost)]).collect()
+            let counts = [
+                sum.requests,
+                sum.input_tokens,
+                sum.largest_prompt_tokens,
+                sum.output_tokens,
+            ]
+            .map(|count| count.to_string());
+            [sum.model.clone()]
+                .into_iter()
+                .chain(counts)
+                .chain([dollars(sum.cost)])
+                .collect()
         });
         print(
             &Table::new(
                 "Estimate",
-                ["model", "requests", "input tokens", "largest prompt", "output tokens", "cost"],
+                [
+                    "model",
+                    "requests",
+                    "input tokens",
+                    "largest prompt",
+                    "output tokens",
+                    "cost",
+                ],
                 rows,
             )
             .terminal(),
@@ -94,32 +118,84 @@ impl Asking {
 
 impl Common {
     fn cut(&self, manifest: Manifest) -> Manifest {
-        Manifest { limit: self.limit.map(|limit| limit as usize).or(manifest.limit), shard: self.shard, ..manifest }
+        Manifest {
+            limit: self.limit.map(|limit| limit as usize).or(manifest.limit),
+            shard: self.shard,
+            ..manifest
+        }
     }
 
-    pub fn start(&self, manifests: Vec<Manifest>, attempt: Attempt, export: Option<&Path>) -> Result<Done> {
+    pub fn start(
+        &self,
+        manifests: Vec<Manifest>,
+        attempt: Attempt,
+        export: Option<&Path>,
+    ) -> Result<Done> {
         let names = folder_names(&manifests);
-        let stamp =
-            jiff::Timestamp::now().to_string().chars().filter(char::is_ascii_digit).take(14).collect::<String>();
-        let within = |folder: &Path, name: &str| if names.len() == 1 { folder.to_owned() } else { folder.join(name) };
-        let fresh = |name: &str| {
-            PathBuf::from(format!("runs/{}-{name}-{stamp}-{}", manifests[0].plan.benchmark(), std::process::id()))
+        let stamp = jiff::Timestamp::now()
+            .to_string()
+            .chars()
+            .filter(char::is_ascii_digit)
+            .take(14)
+            .collect::<String>();
+        let within = |folder: &Path, name: &str| {
+            if names.len() == 1 {
+                folder.to_owned()
+            } else {
+                folder.join(name)
+            }
         };
-        let paths: Vec<PathBuf> =
-            names.iter().map(|name| self.out.as_ref().map_or_else(|| fresh(name), |out| within(out, name))).collect();
-        paths.iter().try_for_each(|path| RunFolder::check_unused(path))?;
+        let fresh = |name: &str| {
+            PathBuf::from(format!(
+                "runs/{}-{name}-{stamp}-{}",
+                manifests[0].plan.benchmark(),
+                std::process::id()
+            ))
+        };
+        let paths: Vec<PathBuf> = names
+            .iter()
+            .map(|name| {
+                self.out
+                    .as_ref()
+                    .map_or_else(|| fresh(name), |out| within(out, name))
+            })
+            .collect();
+        paths
+            .iter()
+            .try_for_each(|path| RunFolder::check_unused(path))?;
         // A missing key shows now, not after the first model's hours.
         let connect = |manifest: &Manifest| {
-            manifest.settings.as_ref().map(|settings| block_on(Model::connect(settings))).transpose()
+            manifest
+                .settings
+                .as_ref()
+                .map(|settings| block_on(Model::connect(settings)))
+                .transpose()
         };
         let models = manifests.iter().map(connect).collect::<Result<Vec<_>>>()?;
         let mut summaries = Vec::new();
-        for ((manifest, model), (path, name)) in manifests.into_iter().zip(models).zip(paths.iter().zip(&names)) {
+        for ((manifest, model), (path, name)) in manifests
+            .into_iter()
+            .zip(models)
+            .zip(paths.iter().zip(&names))
+        {
             let parameters = model.as_ref().map(Model::parameters).unwrap_or_default();
-            let mut folder = RunFolder::create(path, Manifest { parameters, ..self.cut(manifest) })?;
-            tell(&format!("{}: writing to {}", folder.manifest.model, path.display()));
+            let mut folder = RunFolder::create(
+                path,
+                Manifest {
+                    parameters,
+                    ..self.cut(manifest)
+                },
+            )?;
+            tell(&format!(
+                "{}: writing to {}",
+                folder.manifest.model,
+                path.display()
+            ));
             let stop = run::execute(&mut folder, model.as_ref(), attempt);
-            if stop.is_err() && folder.manifest.prepared.is_none() && folder.entries()?.next().is_none() {
+            if stop.is_err()
+                && folder.manifest.prepared.is_none()
+                && folder.entries()?.next().is_none()
+            {
                 folder.discard();
             }
             let stop = stop?;
@@ -155,18 +231,31 @@ fn folder_names(manifests: &[Manifest]) -> Vec<String> {
         })
         .collect();
     (0..plain.len())
-        .map(
-            |at| if plain[..at].contains(&plain[at]) { format!("{}-{}", plain[at], at + 1) } else { plain[at].clone() },
-        )
+        .map(|at| {
+            if plain[..at].contains(&plain[at]) {
+                format!("{}-{}", plain[at], at + 1)
+            } else {
+                plain[at].clone()
+            }
+        })
         .collect()
 }
 
 pub fn print_one_or_all(items: &[impl serde::Serialize]) -> Result<()> {
-    if let [only] = items { print_json(only) } else { print_json(&items) }
+    if let [only] = items {
+        print_json(only)
+    } else {
+        print_json(&items)
+    }
 }
 
 /// Says how the run ended. With `json` the tables are left to the caller, and only warnings are told.
-pub fn conclude(path: &Path, stop: Option<&str>, max_cost: Option<f64>, json: bool) -> Result<(Results, Summary)> {
+pub fn conclude(
+    path: &Path,
+    stop: Option<&str>,
+    max_cost: Option<f64>,
+    json: bool,
+) -> Result<(Results, Summary)> {
     if let Some(reason) = stop {
         tell(&format!("stopped: {reason}"));
     }
@@ -186,7 +275,10 @@ pub fn conclude(path: &Path, stop: Option<&str>, max_cost: Option<f64>, json: bo
             .filter(|_| stop.is_none())
             .map(|fault| format!(" The last fault: {fault}"))
             .unwrap_or_default();
-        tell(&format!("The run is incomplete. {}.{fault}", results.folder.how_to_finish()));
+        tell(&format!(
+            "The run is incomplete. {}.{fault}",
+            results.folder.how_to_finish()
+        ));
     }
     if !summary.complete && max_cost.is_some() {
         tell("`resume` has no cost limit unless you give it --max-cost again.");

@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use repobench_board::local;
+use repobench_board::upload::Upload;
+use repobench_model::block_on;
+use repobench_report::{Results, Table, figure};
 
 use super::report::load_runs;
 use super::{Done, print, print_json, tell};
-use crate::board::local;
-use crate::board::upload::Upload;
-use crate::model::block_on;
-use crate::report::{Results, Table, figure};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench leaderboard runs/*")]
@@ -24,11 +24,20 @@ impl Leaderboard {
     pub fn execute(self) -> Result<Done> {
         let (rows, notes) = local::rank(&load_runs(&self.runs)?);
         notes.iter().for_each(|note| tell(note));
-        ensure!(!rows.is_empty(), "there is no complete standard run to rank");
+        ensure!(
+            !rows.is_empty(),
+            "there is no complete standard run to rank"
+        );
         if self.json {
             print_json(&rows)
         } else {
-            print(&local::tables(&rows).iter().map(Table::terminal).collect::<Vec<_>>().join("\n"))
+            print(
+                &local::tables(&rows)
+                    .iter()
+                    .map(Table::terminal)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
         }
         .map(|()| true)
     }
@@ -51,8 +60,11 @@ pub struct Submit {
 
 /// The token would travel in the clear if `http://` were assumed.
 fn address(text: &str) -> Result<String, &'static str> {
-    let has_scheme = reqwest::Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
-    has_scheme.then(|| text.to_owned()).ok_or("expected an address that starts with https:// or http://")
+    let has_scheme =
+        reqwest::Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
+    has_scheme
+        .then(|| text.to_owned())
+        .ok_or("expected an address that starts with https:// or http://")
 }
 
 impl Submit {
@@ -61,7 +73,8 @@ impl Submit {
             .ok()
             .filter(|token| !token.trim().is_empty())
             .context("set REPOBENCH_TOKEN to the token that the server's operator gave you")?;
-        let receipts = block_on(Upload::of(&Results::load(&self.run)?)?.send(&self.to, token.trim()))?;
+        let receipts =
+            block_on(Upload::of(&Results::load(&self.run)?)?.send(&self.to, token.trim()))?;
         let row = |receipt: &serde_json::Value| {
             let text = |field: &str| receipt[field].as_str().unwrap_or_default().to_owned();
             vec![
@@ -74,7 +87,14 @@ impl Submit {
         if self.json {
             print_json(&receipts)
         } else {
-            print(&Table::new("Submitted", ["board", "score", "status", "page"], receipts.iter().map(row)).terminal())
+            print(
+                &Table::new(
+                    "Submitted",
+                    ["board", "score", "status", "page"],
+                    receipts.iter().map(row),
+                )
+                .terminal(),
+            )
         }
         .map(|()| true)
     }

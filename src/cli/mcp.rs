@@ -4,17 +4,16 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
+use repobench_common::names::one_of;
+use repobench_model::block_on;
+use repobench_patch::internal::{Review, Workspace};
+use repobench_patch::{Reason, Refusal, Root, internal as patch};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Done;
-use crate::model::block_on;
-use crate::names::one_of;
-use crate::patch::disk::Root;
-use crate::patch::review::Review;
-use crate::patch::{self, Reason, Refusal, Workspace};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench mcp --root path/to/project")]
@@ -26,7 +25,8 @@ pub struct Mcp {
 
 impl Mcp {
     pub fn execute(self) -> Result<Done> {
-        let root = Root::open(&self.root).with_context(|| format!("cannot open the root {}", self.root.display()))?;
+        let root = Root::open(&self.root)
+            .with_context(|| format!("cannot open the root {}", self.root.display()))?;
         block_on(async {
             Ok(Tools(Arc::new(Mutex::new(root)))
                 .serve(rmcp::transport::stdio())
@@ -98,7 +98,16 @@ struct PackFiles {
 struct Tools(Arc<Mutex<Root>>);
 
 fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
-    let ApplyEdits { path, rewrite, search, replace, all, edits, verbose, on_missing } = call;
+    let ApplyEdits {
+        path,
+        rewrite,
+        search,
+        replace,
+        all,
+        edits,
+        verbose,
+        on_missing,
+    } = call;
     let edits = patch::edits_from_value(
         json!({ "path": path, "rewrite": rewrite, "search": search, "replace": replace, "all": all, "edits": edits }),
     )?;
@@ -106,14 +115,14 @@ fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
         return Err(Reason::NoEdits.because("`edits` is empty."));
     }
     if on_missing == OnMissing::Error && root.read(&root.resolve(&path)?)?.is_none() {
-        return Err(
-            Reason::NoSuchFile.because(format!("There is no file {path}. To make one, set on_missing to \"create\"."))
-        );
+        return Err(Reason::NoSuchFile.because(format!(
+            "There is no file {path}. To make one, set on_missing to \"create\"."
+        )));
     }
     let patched = root.plan(&edits)?;
     root.write(&patched)?;
     let review = Review::of(&patched);
-    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": review.warnings(), "diff": verbose.then(|| review.diff()) }).to_string())
+    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": crate::warnings::warnings(&review), "diff": verbose.then(|| review.diff()) }).to_string())
 }
 
 #[tool_router]
@@ -122,17 +131,34 @@ impl Tools {
         description = "Edit one file. Give exactly one of: `rewrite`; `search` with `replace`; or `edits`. A search that is missing or ambiguous changes nothing, and the error shows the closest text."
     )]
     fn apply_edits(&self, Parameters(call): Parameters<ApplyEdits>) -> Result<String, String> {
-        apply_edits(&self.0.lock().unwrap_or_else(PoisonError::into_inner), call).map_err(|refusal| refusal.to_string())
+        apply_edits(&self.0.lock().unwrap_or_else(PoisonError::into_inner), call)
+            .map_err(|refusal| refusal.to_string())
     }
 
     #[tool(
         description = "Read files and folders as one prompt, with a file tree and the instructions of an edit format. Ignored and binary files are left out."
     )]
-    fn pack(&self, Parameters(PackFiles { paths, format }): Parameters<PackFiles>) -> Result<String, String> {
-        let format = format.map(|name| one_of(&name)).transpose()?.unwrap_or_default();
-        let paths = if paths.is_empty() { vec![PathBuf::from(".")] } else { paths };
-        let packed = patch::pack::pack(&self.0.lock().unwrap_or_else(PoisonError::into_inner), &paths, format);
-        packed.map(|packed| packed.prompt).map_err(|error| format!("{error:#}"))
+    fn pack(
+        &self,
+        Parameters(PackFiles { paths, format }): Parameters<PackFiles>,
+    ) -> Result<String, String> {
+        let format = format
+            .map(|name| one_of(&name))
+            .transpose()?
+            .unwrap_or_default();
+        let paths = if paths.is_empty() {
+            vec![PathBuf::from(".")]
+        } else {
+            paths
+        };
+        let packed = crate::pack::pack(
+            &self.0.lock().unwrap_or_else(PoisonError::into_inner),
+            &paths,
+            format,
+        );
+        packed
+            .map(|packed| packed.prompt)
+            .map_err(|error| format!("{error:#}"))
     }
 }
 

@@ -2,14 +2,16 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use repobench_common::jsonl;
+use repobench_completion::mine::{MineOptions, Repository};
+use repobench_completion::{ParquetRows, Row};
 
 use super::{Done, tell, wrong_usage};
-use crate::completion::mine::{MineOptions, Repository};
-use crate::completion::{ParquetRows, Row};
-use crate::jsonl;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --out rows.parquet")]
+#[command(
+    after_help = "Example:\n  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --out rows.parquet"
+)]
 pub struct Mine {
     #[arg(required = true, value_name = "REPO")]
     repositories: Vec<PathBuf>,
@@ -31,7 +33,10 @@ fn per_file(text: &str) -> Result<usize, &'static str> {
     if text.eq_ignore_ascii_case("all") {
         Ok(usize::MAX)
     } else {
-        text.parse().ok().filter(|&count| count > 0).ok_or("expected a number from 1, or `all`")
+        text.parse()
+            .ok()
+            .filter(|&count| count > 0)
+            .ok_or("expected a number from 1, or `all`")
     }
 }
 
@@ -40,14 +45,21 @@ impl Mine {
         let Some(out) = self.out.as_deref().filter(|out| *out != Path::new("-")) else {
             return self.write_lines(std::io::stdout().lock()).map(|()| true);
         };
-        let extension = out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = out
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         if !["parquet", "jsonl", "ndjson", "json"].contains(&extension.as_str())
             && (!extension.is_empty() || out.exists())
         {
             wrong_usage("--out takes a .parquet or .jsonl file");
         }
         // An earlier file is replaced only by a whole new one.
-        let folder = out.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let folder = out
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new()
             .make_in(folder, |path| std::fs::File::create_new(path))
             .with_context(|| format!("cannot write {}", out.display()))?;
@@ -58,7 +70,9 @@ impl Mine {
         } else {
             self.write_lines(draft.as_file())?;
         }
-        draft.persist(out).with_context(|| format!("cannot write {}", out.display()))?;
+        draft
+            .persist(out)
+            .with_context(|| format!("cannot write {}", out.display()))?;
         Ok(true)
     }
 
@@ -69,19 +83,31 @@ impl Mine {
     }
 
     fn mine(&self, mut write: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let options =
-            MineOptions { per_file: self.per_file, since: self.since, seed: self.seed, ..MineOptions::default() };
+        let mut options = MineOptions::default();
+        options.per_file = self.per_file;
+        options.since = self.since;
+        options.seed = self.seed;
         let mut total = 0;
         for path in &self.repositories {
             let repository = Repository::read(path, &options)?;
             let (files, skipped, mut rows) = (repository.files(), repository.skipped.clone(), 0);
-            repository.into_rows().inspect(|_| rows += 1).try_for_each(|row| write(&row?))?;
+            repository
+                .into_rows()
+                .inspect(|_| rows += 1)
+                .try_for_each(|row| write(&row?))?;
             let names = if skipped.is_empty() {
                 String::new()
             } else {
-                format!(" (over 2 MiB, not UTF-8, or not parsable): {}", skipped[..skipped.len().min(5)].join(", "))
+                format!(
+                    " (over 2 MiB, not UTF-8, or not parsable): {}",
+                    skipped[..skipped.len().min(5)].join(", ")
+                )
             };
-            tell(&format!("{}: {rows} rows from {files} files; {} skipped{names}", path.display(), skipped.len()));
+            tell(&format!(
+                "{}: {rows} rows from {files} files; {} skipped{names}",
+                path.display(),
+                skipped.len()
+            ));
             total += rows;
         }
         ensure!(

@@ -120,9 +120,13 @@ pub fn main() -> ExitCode {
     };
     let is_closed_pipe = |error: &anyhow::Error| {
         let kind = error.downcast_ref::<std::io::Error>().or_else(|| {
-            error
-                .downcast_ref::<csv::Error>()
-                .and_then(|error| if let csv::ErrorKind::Io(error) = error.kind() { Some(error) } else { None })
+            error.downcast_ref::<csv::Error>().and_then(|error| {
+                if let csv::ErrorKind::Io(error) = error.kind() {
+                    Some(error)
+                } else {
+                    None
+                }
+            })
         });
         kind.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
     };
@@ -147,11 +151,15 @@ fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// A line on stderr.
 fn tell(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", crate::report::printable(text));
+    let _ = writeln!(std::io::stderr(), "{}", repobench_report::printable(text));
 }
 
 fn wrong_usage(message: &str) -> ! {
-    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
+    clap::Error::raw(
+        clap::error::ErrorKind::ArgumentConflict,
+        format!("{message}\n"),
+    )
+    .exit()
 }
 
 #[cfg(test)]
@@ -169,8 +177,15 @@ mod tests {
         cli.build();
         let runs = cli.find_subcommand("run").unwrap().get_subcommands();
         for command in cli.get_subcommands().chain(runs) {
-            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            assert!(help.contains(&format!(" {}", command.get_name())), "{}", command.get_name());
+            let help = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            assert!(
+                help.contains(&format!(" {}", command.get_name())),
+                "{}",
+                command.get_name()
+            );
         }
     }
 }

@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use repobench_model::tokens::estimate;
+use repobench_patch::{Format, Root};
+use repobench_report::counted;
 
 use super::choices::one_of;
 use super::{Done, print, tell};
-use crate::model::tokens::estimate;
-use crate::patch::disk::Root;
-use crate::patch::{Format, pack::pack};
-use crate::report::counted;
+use crate::pack::pack;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  repobench pack src README.md --format search-replace > prompt.md")]
+#[command(
+    after_help = "Example:\n  repobench pack src README.md --format search-replace > prompt.md"
+)]
 pub struct Pack {
     /// Files and folders. In a folder, what .gitignore excludes is left out
     #[arg(required = true, value_name = "PATH")]
@@ -26,17 +28,27 @@ pub struct Pack {
 impl Pack {
     pub fn execute(self) -> Result<Done> {
         let real = |path: &PathBuf| {
-            path.canonicalize().with_context(|| format!("there is no file or folder {}", path.display()))
+            path.canonicalize()
+                .with_context(|| format!("there is no file or folder {}", path.display()))
         };
-        let (paths, here) = (self.paths.iter().map(real).collect::<Result<Vec<_>>>()?, real(&PathBuf::from("."))?);
-        let holds_all =
-            |folder: &&std::path::Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+        let (paths, here) = (
+            self.paths.iter().map(real).collect::<Result<Vec<_>>>()?,
+            real(&PathBuf::from("."))?,
+        );
+        let holds_all = |folder: &&std::path::Path| {
+            folder.is_dir() && paths.iter().all(|path| path.starts_with(folder))
+        };
         let folder = self
             .root
             .as_deref()
-            .or_else(|| std::iter::once(here.as_path()).chain(paths[0].ancestors()).find(holds_all))
+            .or_else(|| {
+                std::iter::once(here.as_path())
+                    .chain(paths[0].ancestors())
+                    .find(holds_all)
+            })
             .unwrap_or(&here);
-        let root = Root::open(folder).with_context(|| format!("cannot open the root {}", folder.display()))?;
+        let root = Root::open(folder)
+            .with_context(|| format!("cannot open the root {}", folder.display()))?;
         let packed = pack(&root, &paths, self.format)?;
         print(&packed.prompt)?;
         let left_out = [

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use repobench_report::views::{View, overview};
+use repobench_report::{Results, Summary, compare, export, html};
 
 use super::launch::print_one_or_all;
 use super::{Done, print, print_json, tell, wrong_usage};
-use crate::report::views::{View, overview};
-use crate::report::{Results, Summary, compare, export, html};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench report runs/* --html report.html")]
@@ -34,15 +34,32 @@ pub struct Report {
 pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
     let is_run = |path: &PathBuf| path.join("manifest.json").exists();
     let expand = |path: &PathBuf| {
-        let mut inner: Vec<PathBuf> =
-            std::fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_run).collect();
+        let mut inner: Vec<PathBuf> = std::fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(is_run)
+            .collect();
         inner.sort();
-        if is_run(path) || inner.is_empty() { vec![path.clone()] } else { inner }
+        if is_run(path) || inner.is_empty() {
+            vec![path.clone()]
+        } else {
+            inner
+        }
     };
     // `runs/*` may take in a report that was saved there.
     let is_stray = |path: &&PathBuf| path.is_file() && paths.iter().any(|other| other.is_dir());
-    paths.iter().filter(is_stray).for_each(|path| tell(&format!("note: {} is a file, not a run", path.display())));
-    paths.iter().filter(|path| !is_stray(path)).flat_map(expand).map(|path| Results::load(&path)).collect()
+    paths
+        .iter()
+        .filter(is_stray)
+        .for_each(|path| tell(&format!("note: {} is a file, not a run", path.display())));
+    paths
+        .iter()
+        .filter(|path| !is_stray(path))
+        .flat_map(expand)
+        .map(|path| Results::load(&path))
+        .collect()
 }
 
 impl Report {
@@ -56,10 +73,13 @@ impl Report {
             (None, _) => {}
         }
         if let Some(path) = &self.html {
-            std::fs::write(path, html::report(&pairs)?).with_context(|| format!("cannot write {}", path.display()))?;
+            std::fs::write(path, html::report(&pairs)?)
+                .with_context(|| format!("cannot write {}", path.display()))?;
             tell(&format!("wrote {}", path.display()));
         }
-        let views = pairs.iter().map(|(results, summary)| View::of(results, summary));
+        let views = pairs
+            .iter()
+            .map(|(results, summary)| View::of(results, summary));
         let side_by_side = (runs.len() > 1).then(|| overview(&Vec::from_iter(&summaries)));
         if self.json {
             print_one_or_all(&summaries)?;
@@ -102,6 +122,11 @@ pub struct Compare {
 impl Compare {
     pub fn execute(self) -> Result<Done> {
         let comparison = compare::compare(&Results::load(&self.a)?, &Results::load(&self.b)?)?;
-        if self.json { print_json(&comparison) } else { print(&comparison.view().terminal()) }.map(|()| true)
+        if self.json {
+            print_json(&comparison)
+        } else {
+            print(&comparison.view().terminal())
+        }
+        .map(|()| true)
     }
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use repobench_model::{Model, Settings, block_on};
+use repobench_run as run;
+use repobench_run::{Attempt, RunFolder};
 
 use super::launch::conclude;
 use super::{Done, print_json, tell, wrong_usage};
-use crate::model::{Model, Settings, block_on};
-use crate::run::{self, Attempt, RunFolder};
 
 /// The settings that shape a reply, and so cannot change within a run.
 const FIXED: [&str; 5] = ["api", "effort", "temperature", "top_p", "extra_body"];
@@ -42,24 +43,41 @@ fn finish(path: &Path, stop: Option<String>, max_cost: Option<f64>, json: bool) 
 impl Resume {
     pub fn execute(self) -> Result<Done> {
         let mut folder = RunFolder::reopen(&self.run)?;
-        let (mut attempt, mut model) = (Attempt { max_cost: self.max_cost, retries_limited: self.retry_limited }, None);
+        let (mut attempt, mut model) = (
+            Attempt {
+                max_cost: self.max_cost,
+                retries_limited: self.retry_limited,
+            },
+            None,
+        );
         if let Some(stored) = &folder.manifest.settings {
             let settings = self.settings.or(stored)?;
-            let shaping = |s: &Settings| (s.api, s.effort.clone(), s.temperature, s.top_p, s.extra_body.clone());
+            let shaping = |s: &Settings| {
+                (
+                    s.api,
+                    s.effort.clone(),
+                    s.temperature,
+                    s.top_p,
+                    s.extra_body.clone(),
+                )
+            };
             if shaping(&settings) != shaping(stored) {
                 wrong_usage(
                     "--api, --effort, --temperature, --top-p and --extra-body cannot change within a run. Start a new one",
                 );
             }
             settings.check_cost_is_known(self.max_cost)?;
-            attempt.retries_limited |= self.settings.max_output_tokens.is_some() || self.settings.context.is_some();
+            attempt.retries_limited |=
+                self.settings.max_output_tokens.is_some() || self.settings.context.is_some();
             let connected = block_on(Model::connect(&settings))?;
-            (folder.manifest.parameters, folder.manifest.settings) = (connected.parameters(), Some(settings));
+            (folder.manifest.parameters, folder.manifest.settings) =
+                (connected.parameters(), Some(settings));
             folder.save_manifest()?;
             model = Some(connected);
         } else {
             ensure!(
-                !folder.manifest.has_brought_replies() || crate::report::Results::load(&self.run)?.is_complete(),
+                !folder.manifest.has_brought_replies()
+                    || repobench_report::Results::load(&self.run)?.is_complete(),
                 "this run's replies came from a file, so there is no model to ask. {}",
                 folder.how_to_finish()
             );
@@ -81,7 +99,10 @@ pub struct Regrade {
 
 impl Regrade {
     pub fn execute(self) -> Result<Done> {
-        tell(&format!("{} verdicts changed", run::regrade(&RunFolder::reopen(&self.run)?)?));
+        tell(&format!(
+            "{} verdicts changed",
+            run::regrade(&RunFolder::reopen(&self.run)?)?
+        ));
         finish(&self.run, None, None, self.json)
     }
 }
@@ -102,6 +123,11 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self) -> Result<Done> {
-        finish(&run::merge::merge(&self.runs, &self.out)?.path, None, None, self.json)
+        finish(
+            &run::merge::merge(&self.runs, &self.out)?.path,
+            None,
+            None,
+            self.json,
+        )
     }
 }

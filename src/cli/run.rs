@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use repobench_completion::retrieve::{DEFAULT_ENCODER, Method, RetrieverOptions};
+use repobench_completion::{DEFAULT_TOKENIZER, DataOptions, PromptOptions, Strategy};
+use repobench_edit::{Difficulty, EDITION, Family};
+use repobench_model::{Api, Provider, Settings, block_on, hub};
+use repobench_run::{Attempt, EditSource, Manifest, Plan};
 
 use super::arguments::TaskChoice;
 use super::launch::{Asking, Common};
 use super::{Done, wrong_usage};
-use crate::completion::retrieve::{DEFAULT_ENCODER, Method, RetrieverOptions};
-use crate::completion::{DEFAULT_TOKENIZER, DataOptions, PromptOptions, Strategy};
-use crate::edit::{Difficulty, EDITION, Family};
-use crate::model::{Api, Provider, Settings, block_on, hub};
-use crate::run::{Attempt, EditSource, Manifest, Plan};
 
 const QUICK_TASKS: usize = 3;
 /// The embedded model writes about ten tokens a second.
@@ -37,7 +37,9 @@ pub enum Run {
         asking: Asking,
     },
     /// Which snippet from another file does the next line need?
-    #[command(after_help = "Example:\n  repobench run retrieve --data path/to/repo --retriever usage")]
+    #[command(
+        after_help = "Example:\n  repobench run retrieve --data path/to/repo --retriever usage"
+    )]
     Retrieve {
         #[arg(long)]
         retriever: Method,
@@ -115,7 +117,11 @@ pub struct Lines {
 impl Retrieval {
     fn options(&self, method: Method, tokenizer: &str) -> RetrieverOptions {
         let has_provider = Settings::named(&self.encoder).provider().is_ok();
-        let encoder = if has_provider { self.encoder.clone() } else { format!("local/{}", self.encoder) };
+        let encoder = if has_provider {
+            self.encoder.clone()
+        } else {
+            format!("local/{}", self.encoder)
+        };
         RetrieverOptions {
             method,
             query_lines: self.query_lines.into(),
@@ -129,25 +135,49 @@ impl Retrieval {
 impl Run {
     pub fn execute(self) -> Result<Done> {
         match self {
-            Self::Edit { tasks, choice, asking } => edit(tasks, &choice, &asking),
-            Self::Retrieve { retriever, retrieval, tokenizer, base_url, data, common, .. } => {
+            Self::Edit {
+                tasks,
+                choice,
+                asking,
+            } => edit(tasks, &choice, &asking),
+            Self::Retrieve {
+                retriever,
+                retrieval,
+                tokenizer,
+                base_url,
+                data,
+                common,
+                ..
+            } => {
                 let mut retriever = retrieval.options(retriever, &tokenizer);
                 retriever.encoder_url = retriever.encoder_url.or(base_url);
                 let label = retriever.label();
                 common.start(
-                    vec![Manifest::new(Plan::Retrieve { data, retriever }, label, None)],
+                    vec![Manifest::new(
+                        Plan::Retrieve { data, retriever },
+                        label,
+                        None,
+                    )],
                     Attempt::default(),
                     None,
                 )
             }
-            Self::Complete(lines) => lines.execute(None, |data, prompt| Plan::Complete { data, prompt }),
-            Self::Pipeline { retriever, strategy, retrieval, lines } => {
+            Self::Complete(lines) => {
+                lines.execute(None, |data, prompt| Plan::Complete { data, prompt })
+            }
+            Self::Pipeline {
+                retriever,
+                strategy,
+                retrieval,
+                lines,
+            } => {
                 if strategy.needs_retriever() && retriever.is_none() {
                     wrong_usage(&format!("--strategy {strategy} needs --retriever"));
                 }
                 let tokenizer = lines.tokenizer.as_deref().unwrap_or(DEFAULT_TOKENIZER);
-                let retriever =
-                    retriever.filter(|_| strategy.needs_retriever()).map(|method| retrieval.options(method, tokenizer));
+                let retriever = retriever
+                    .filter(|_| strategy.needs_retriever())
+                    .map(|method| retrieval.options(method, tokenizer));
                 lines.execute(Some(strategy), |data, prompt| Plan::Pipeline {
                     data,
                     prompt,
@@ -171,7 +201,11 @@ fn edit(tasks: Option<PathBuf>, choice: &TaskChoice, asking: &Asking) -> Result<
         selection.families = vec![Family::RemoveCalls, Family::InsertGuard, Family::SwapArgs];
     }
     let source = tasks.map_or_else(
-        || EditSource::Seeds { seeds: choice.seeds_or_fresh(), selection, repository: choice.from.clone() },
+        || EditSource::Seeds {
+            seeds: choice.seeds_or_fresh(),
+            selection,
+            repository: choice.from.clone(),
+        },
         EditSource::File,
     );
     let quick_limit = Some(QUICK_TASKS).filter(|_| matches!(source, EditSource::File(_)));
@@ -179,37 +213,70 @@ fn edit(tasks: Option<PathBuf>, choice: &TaskChoice, asking: &Asking) -> Result<
         if asking.quick && settings.is(Provider::Local) {
             settings.max_output_tokens.get_or_insert(QUICK_LOCAL_OUTPUT);
         }
-        asking.manifest(Plan::Edit { edition: EDITION, source: source.clone() }, settings, quick_limit)
+        asking.manifest(
+            Plan::Edit {
+                edition: EDITION,
+                source: source.clone(),
+            },
+            settings,
+            quick_limit,
+        )
     };
     asking.start(models.into_iter().map(manifest).collect(), None)
 }
 
 impl Lines {
-    fn execute(&self, strategy: Option<Strategy>, plan: impl Fn(DataOptions, PromptOptions) -> Plan) -> Result<Done> {
+    fn execute(
+        &self,
+        strategy: Option<Strategy>,
+        plan: impl Fn(DataOptions, PromptOptions) -> Plan,
+    ) -> Result<Done> {
         let mut manifests = Vec::new();
         for mut settings in self.asking.models.resolve()? {
             let mut data = self.data.clone();
             if self.preset.is_some() {
                 data.use_official_filters();
-                (settings.temperature, settings.top_p) =
-                    (settings.temperature.or(Some(0.2)), settings.top_p.or(Some(0.95)));
+                (settings.temperature, settings.top_p) = (
+                    settings.temperature.or(Some(0.2)),
+                    settings.top_p.or(Some(0.95)),
+                );
             }
             let (provider, name) = settings.provider()?;
-            let local = (provider == Provider::Local).then(|| block_on(hub::describe(name))).transpose()?;
-            let tokenizer =
-                self.tokenizer.as_deref().or(local.as_ref().map(|_| name)).unwrap_or(DEFAULT_TOKENIZER).to_owned();
-            let is_base_model = provider == Provider::Control || local.as_ref().is_some_and(|model| !model.is_chat);
-            let chat = settings.api.map_or(!is_base_model, |api| api != Api::Completions);
+            let local = (provider == Provider::Local)
+                .then(|| block_on(hub::describe(name)))
+                .transpose()?;
+            let tokenizer = self
+                .tokenizer
+                .as_deref()
+                .or(local.as_ref().map(|_| name))
+                .unwrap_or(DEFAULT_TOKENIZER)
+                .to_owned();
+            let is_base_model =
+                provider == Provider::Control || local.as_ref().is_some_and(|model| !model.is_chat);
+            let chat = settings
+                .api
+                .map_or(!is_base_model, |api| api != Api::Completions);
             // A chat model may reason first, so it keeps the generous limit.
             if !chat || local.is_some() {
                 settings.max_output_tokens.get_or_insert(OFFICIAL_OUTPUT);
             }
             // The official cut can overshoot its budget, and a chat template adds to it.
             let room = local.map_or(usize::MAX, |model| model.context * 7 / 8);
-            let usual =
-                if self.asking.quick { QUICK_BUDGET } else { PromptOptions::default_budget(strategy).min(room) };
-            let prompt = PromptOptions { chat, strategy, budget: self.budget.unwrap_or(usual), tokenizer };
-            manifests.push(self.asking.manifest(plan(data, prompt), settings, Some(QUICK_ROWS)));
+            let usual = if self.asking.quick {
+                QUICK_BUDGET
+            } else {
+                PromptOptions::default_budget(strategy).min(room)
+            };
+            let prompt = PromptOptions {
+                chat,
+                strategy,
+                budget: self.budget.unwrap_or(usual),
+                tokenizer,
+            };
+            manifests.push(
+                self.asking
+                    .manifest(plan(data, prompt), settings, Some(QUICK_ROWS)),
+            );
         }
         self.asking.start(manifests, self.export.as_deref())
     }

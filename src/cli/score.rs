@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use repobench_completion::metrics::Similarity;
+use repobench_completion::predictions;
+use repobench_report::views::metrics_table;
+use repobench_syntax::Language;
 
 use super::choices::one_of;
 use super::{Done, print, print_json};
-use crate::completion::metrics::Similarity;
-use crate::completion::predictions;
-use crate::report::views::metrics_table;
-use crate::syntax::Language;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench score results/deepseek-coder-python")]
@@ -15,7 +15,7 @@ pub struct Score {
     /// A folder with a file for each setting, or one file
     path: PathBuf,
     /// python or java [default: from the rows or the path]
-    #[arg(long, value_parser = crate::names::one_of::<Language>)]
+    #[arg(long, value_parser = repobench_common::names::one_of::<Language>)]
     language: Option<Language>,
     /// indel, difflib or levenshtein [default: indel; difflib for LongBench]
     #[arg(long, value_parser = one_of::<Similarity>())]

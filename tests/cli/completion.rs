@@ -10,11 +10,17 @@ fn golds(dir: &Scratch) -> BTreeSet<String> {
     let describe = |row: &Value| {
         let gold = &row["context"][row["gold_snippet_index"].as_u64()? as usize];
         Some(
-            format!("{}:{} {} {}@{}", row["file_path"], row["line"], row["setting"], gold["identifier"], gold["path"])
-                .replace('"', ""),
+            format!(
+                "{}:{} {} {}@{}",
+                row["file_path"], row["line"], row["setting"], gold["identifier"], gold["path"]
+            )
+            .replace('"', ""),
         )
     };
-    records(&dir.ok("mine repo --per-file all")).iter().filter_map(describe).collect()
+    records(&dir.ok("mine repo --per-file all"))
+        .iter()
+        .filter_map(describe)
+        .collect()
 }
 
 fn set(rows: &[&str]) -> BTreeSet<String> {
@@ -26,19 +32,29 @@ pub fn write_repository(dir: &Scratch) {
     let names = || (0..12).map(|index| format!("helper_{index}"));
     dir.write(
         "repo/tools.py",
-        names().map(|name| format!("def {name}(value):\n    return value + len('{name}')\n\n")).collect::<String>(),
+        names()
+            .map(|name| format!("def {name}(value):\n    return value + len('{name}')\n\n"))
+            .collect::<String>(),
     );
-    let uses: String = names().map(|name| format!("first_{name} = {name}(1)\nagain = {name}(2)\n")).collect();
+    let uses: String = names()
+        .map(|name| format!("first_{name} = {name}(1)\nagain = {name}(2)\n"))
+        .collect();
     dir.write(
         "repo/main.py",
-        format!("from tools import {}\n\n{uses}print(again)\n", Vec::from_iter(names()).join(", ")),
+        format!(
+            "from tools import {}\n\n{uses}print(again)\n",
+            Vec::from_iter(names()).join(", ")
+        ),
     );
 }
 
 #[test]
 fn the_first_use_of_an_import_is_mined_with_its_definition() {
     let dir = scratch();
-    dir.write("repo/helpers/formatting.py", "def to_title(text):\n    return text.title()\n");
+    dir.write(
+        "repo/helpers/formatting.py",
+        "def to_title(text):\n    return text.title()\n",
+    );
     dir.write(
         "repo/report.py",
         "\u{feff}from helpers.formatting import to_title\r\n\r\ndef heading(raw):\r\n    return to_title(raw)\r\n",
@@ -48,7 +64,10 @@ fn the_first_use_of_an_import_is_mined_with_its_definition() {
     dir.write("repo/build/copy.py", dir.read("repo/report.py"));
     let (rows, note) = dir.output("mine repo", 0);
     let rows = records(&rows);
-    let row = rows.iter().find(|row| row["setting"] == "cross_file_first").unwrap();
+    let row = rows
+        .iter()
+        .find(|row| row["setting"] == "cross_file_first")
+        .unwrap();
     assert_eq!(
         (&row["next_line"], &row["line"], &row["level"]),
         (&json!("    return to_title(raw)"), &json!(4), &json!("2k"))
@@ -59,17 +78,32 @@ fn the_first_use_of_an_import_is_mined_with_its_definition() {
     );
     assert_eq!(
         (&row["all_code"], &row["import_statement"]),
-        (&json!("\ndef heading(raw):\n"), &json!("from helpers.formatting import to_title"))
+        (
+            &json!("\ndef heading(raw):\n"),
+            &json!("from helpers.formatting import to_title")
+        )
     );
-    assert!(note.contains("1 skipped") && rows.iter().all(|row| row["file_path"] == "report.py"), "{note}");
+    assert!(
+        note.contains("1 skipped") && rows.iter().all(|row| row["file_path"] == "report.py"),
+        "{note}"
+    );
 }
 
 #[test]
 fn python_imports_are_followed_and_shadows_comments_and_strings_are_not_uses() {
     let dir = scratch();
-    dir.write("repo/src/app/__init__.py", "from .core import Engine as Motor\nfrom .extra import *\n");
-    dir.write("repo/src/app/core.py", "class Engine:\n    pass\n\nLIMIT = 3\n");
-    dir.write("repo/src/app/extra.py", "__all__ = ['spare']\ndef spare(): pass\ndef hidden(): pass\n");
+    dir.write(
+        "repo/src/app/__init__.py",
+        "from .core import Engine as Motor\nfrom .extra import *\n",
+    );
+    dir.write(
+        "repo/src/app/core.py",
+        "class Engine:\n    pass\n\nLIMIT = 3\n",
+    );
+    dir.write(
+        "repo/src/app/extra.py",
+        "__all__ = ['spare']\ndef spare(): pass\ndef hidden(): pass\n",
+    );
     dir.write("repo/src/app/json.py", "def loads(): pass\n");
     let code = "import json\nimport app.core\nfrom app import Motor, spare as reserve\nfrom .. import core as c\n\
                 a = Motor()\nb = reserve(1)\nd = app.core.LIMIT\ne = c.LIMIT + 1\nf = 'Motor'  # Motor\ng = json.loads(f)\n\
@@ -91,7 +125,10 @@ fn java_packages_wildcards_and_static_imports_are_followed_across_roots() {
         "repo/lib/src/a/Box.java",
         "package a;\npublic class Box {\n  public static int size(int x) { return x; }\n}\n",
     );
-    dir.write("repo/lib/src/a/List.java", "package a;\npublic class List {}\n");
+    dir.write(
+        "repo/lib/src/a/List.java",
+        "package a;\npublic class List {}\n",
+    );
     dir.write("repo/app/src/b/Peer.java", "package b;\nclass Peer {}\n");
     let code = "package b;\nimport a.*;\nimport java.util.List;\nimport static a.Box.size;\nclass Main {\n  Box box;\n  Peer peer;\n  List<String> names; // Box\n  int n = size(2);\n  Object o = new Box();\n}\n";
     dir.write("repo/app/src/b/Main.java", code);
@@ -131,7 +168,11 @@ fn since_keeps_the_lines_that_git_dates_later() {
     let rows = records(&dir.ok("mine repo --since 2025-01-01 --per-file all"));
     assert_eq!(
         (rows.len(), &rows[0]["next_line"], &rows[0]["created_at"]),
-        (1, &json!("late = helper_3(9)"), &json!("2025-06-01T12:00:00Z"))
+        (
+            1,
+            &json!("late = helper_3(9)"),
+            &json!("2025-06-01T12:00:00Z")
+        )
     );
 }
 
@@ -142,16 +183,37 @@ fn rows_round_trip_through_parquet_and_predictions_through_score() {
     dir.ok("mine repo --per-file all --out rows.parquet");
     dir.ok("mine repo --per-file all --out rows.jsonl");
     let mock = Mock::start(|_, _| chat("Here:\n```python\nagain = helper_0(2)\n```", "stop"));
-    let run = dir.json(&format!("run complete --data rows.parquet {} --out a --export predictions", mock.flags()), 0);
-    dir.ok(&format!("run complete --data rows.jsonl {} --out b", mock.flags()));
+    let run = dir.json(
+        &format!(
+            "run complete --data rows.parquet {} --out a --export predictions",
+            mock.flags()
+        ),
+        0,
+    );
+    dir.ok(&format!(
+        "run complete --data rows.jsonl {} --out b",
+        mock.flags()
+    ));
     assert!(dir.read("a/tasks.jsonl") == dir.read("b/tasks.jsonl"));
-    assert_eq!((&run["tasks"], &run["settings"]["cross_file_random"]["em"]), (&json!(25), &json!(8.33)));
+    assert_eq!(
+        (&run["tasks"], &run["settings"]["cross_file_random"]["em"]),
+        (&json!(25), &json!(8.33))
+    );
     let scored = dir.json("score predictions", 0);
-    ["em", "es", "codebleu"].iter().for_each(|metric| assert_eq!(scored[metric], run[metric]));
-    assert_eq!(dir.json("run complete --data repo --model control/reference", 0)["em"], 100.0);
+    ["em", "es", "codebleu"]
+        .iter()
+        .for_each(|metric| assert_eq!(scored[metric], run[metric]));
+    assert_eq!(
+        dir.json("run complete --data repo --model control/reference", 0)["em"],
+        100.0
+    );
 
     dir.ok("report a --export predictions");
-    dir.fails("run complete --data rows.jsonl --model control/empty --export predictions", 1, "other predictions");
+    dir.fails(
+        "run complete --data rows.jsonl --model control/empty --export predictions",
+        1,
+        "other predictions",
+    );
     assert_eq!(dir.json("score predictions", 0), scored);
     dir.write("keep.py", "precious");
     dir.fails("mine repo --out keep.py", 2, ".jsonl");
@@ -162,17 +224,28 @@ fn rows_round_trip_through_parquet_and_predictions_through_score() {
 fn a_bad_row_is_named_by_file_and_line() {
     let dir = scratch();
     write_repository(&dir);
-    let good = records(&dir.ok("mine repo")).into_iter().find(|row| row["setting"] != "in_file").unwrap();
+    let good = records(&dir.ok("mine repo"))
+        .into_iter()
+        .find(|row| row["setting"] != "in_file")
+        .unwrap();
     let mut from_pandas = good.clone();
     from_pandas["gold_snippet_index"] = good["gold_snippet_index"].as_f64().into();
     for (column, value, cause) in [
         ("gold_snippet_index", json!(12), "gold_snippet_index is 12"),
-        ("next_line", Value::Null, "the column `next_line` is missing"),
+        (
+            "next_line",
+            Value::Null,
+            "the column `next_line` is missing",
+        ),
     ] {
         let mut bad = good.clone();
         bad[column] = value;
         dir.write("rows.jsonl", lines([&from_pandas, &bad]));
-        dir.fails("run retrieve --data rows.jsonl --retriever bm25", 1, &format!("rows.jsonl, line 2: {cause}"));
+        dir.fails(
+            "run retrieve --data rows.jsonl --retriever bm25",
+            1,
+            &format!("rows.jsonl, line 2: {cause}"),
+        );
     }
 }
 
@@ -201,9 +274,17 @@ fn retrievers_are_scored_by_setting_and_an_endpoint_can_embed() {
             json!({ "data": Vec::from_iter(request.body["input"].as_array().unwrap().iter().map(embed)) }).to_string(),
         )
     });
-    let later =
-        |flags: &str| dir.json(&format!("run retrieve --data rows.jsonl --retriever {flags}"), 0)["subsets"][1].clone();
-    let dense = later(&format!("dense --encoder openai-compatible/e --base-url {}", mock.url));
+    let later = |flags: &str| {
+        dir.json(
+            &format!("run retrieve --data rows.jsonl --retriever {flags}"),
+            0,
+        )["subsets"][1]
+            .clone()
+    };
+    let dense = later(&format!(
+        "dense --encoder openai-compatible/e --base-url {}",
+        mock.url
+    ));
     assert_eq!(
         dense,
         json!({ "setting": "cross_file_random", "difficulty": "hard", "rows": 12, "acc@1": 100.0, "acc@3": 100.0, "acc@5": 100.0 })
@@ -213,7 +294,9 @@ fn retrievers_are_scored_by_setting_and_an_endpoint_can_embed() {
     later("usage --out usage");
     let log = records(&dir.read("usage/log.jsonl"));
     assert_eq!(
-        log.iter().find(|entry| entry["id"] == "python/cross_file_first/11").unwrap()["verdict"]["passed"],
+        log.iter()
+            .find(|entry| entry["id"] == "python/cross_file_first/11")
+            .unwrap()["verdict"]["passed"],
         true
     );
 }

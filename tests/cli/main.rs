@@ -28,20 +28,29 @@ pub fn scratch() -> Scratch {
 }
 
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 pub fn snapshot(name: &str, actual: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/snapshots").join(name);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/snapshots")
+        .join(name);
     expect_test::expect_file![path].assert_eq(actual);
 }
 
 pub fn records(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn lines<'a>(records: impl IntoIterator<Item = &'a Value>) -> String {
-    records.into_iter().map(|record| format!("{record}\n")).collect()
+    records
+        .into_iter()
+        .map(|record| format!("{record}\n"))
+        .collect()
 }
 
 impl Scratch {
@@ -61,9 +70,17 @@ impl Scratch {
     /// `line` is split at spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_repobench"));
-        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command
+            .current_dir(self.0.path())
+            .args(line.split_whitespace());
         command.envs(
-            ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY"].map(|name| (name, KEY)),
+            [
+                "OPENAI_API_KEY",
+                "ANTHROPIC_API_KEY",
+                "GOOGLE_API_KEY",
+                "OPENROUTER_API_KEY",
+            ]
+            .map(|name| (name, KEY)),
         );
         command
     }
@@ -92,10 +109,19 @@ impl Scratch {
             self.write(&tasks, self.ok(&format!("generate --seeds {seeds}")));
         }
         let reply = |(index, task): (usize, &Value)| {
-            let text = if passes(index) { task["solution"].clone() } else { "<script>alert(1)</script>\0".into() };
+            let text = if passes(index) {
+                task["solution"].clone()
+            } else {
+                "<script>alert(1)</script>\0".into()
+            };
             serde_json::json!({ "id": task["id"], "reply": text })
         };
-        self.write("replies.jsonl", lines(&Vec::from_iter(records(&self.read(&tasks)).iter().enumerate().map(reply))));
+        self.write(
+            "replies.jsonl",
+            lines(&Vec::from_iter(
+                records(&self.read(&tasks)).iter().enumerate().map(reply),
+            )),
+        );
         texts(
             self.command(&format!("grade {tasks} replies.jsonl --out {out}"))
                 .arg(format!("--model={model}"))
@@ -107,7 +133,13 @@ impl Scratch {
 }
 
 pub fn texts(output: Output, status: i32) -> (String, String) {
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{stderr}\n{}", &stdout[..stdout.floor_char_boundary(2_000)]);
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(
+        output.status.code(),
+        Some(status),
+        "{stderr}\n{}",
+        &stdout[..stdout.floor_char_boundary(2_000)]
+    );
     (stdout, stderr)
 }

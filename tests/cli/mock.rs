@@ -26,8 +26,13 @@ pub struct Mock {
 }
 
 pub fn chat(text: &str, finish: &str) -> Reply {
-    let usage = json!({ "choices": [], "usage": { "prompt_tokens": 3_000, "completion_tokens": 100 } });
-    Reply::Events(vec![delta(text), json!({ "choices": [{ "delta": {}, "finish_reason": finish }] }), usage])
+    let usage =
+        json!({ "choices": [], "usage": { "prompt_tokens": 3_000, "completion_tokens": 100 } });
+    Reply::Events(vec![
+        delta(text),
+        json!({ "choices": [{ "delta": {}, "finish_reason": finish }] }),
+        usage,
+    ])
 }
 
 pub fn delta(text: &str) -> Value {
@@ -38,14 +43,20 @@ impl Mock {
     /// `script` gets each request with its number, from 0.
     pub fn start(script: impl Fn(&Request, usize) -> Reply + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let mock = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let mock = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let (requests, script) = (mock.requests.clone(), Arc::new(script));
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
                 let (requests, script) = (requests.clone(), script.clone());
                 std::thread::spawn(move || {
                     let request = read(&stream)?;
-                    let number = requests.lock().map(|mut all| (all.len(), all.push(request.clone())).0).ok()?;
+                    let number = requests
+                        .lock()
+                        .map(|mut all| (all.len(), all.push(request.clone())).0)
+                        .ok()?;
                     respond(stream, script(&request, number)).ok()
                 });
             }
@@ -70,20 +81,38 @@ fn read(stream: &TcpStream) -> Option<Request> {
     let (mut reader, mut head) = (BufReader::new(stream), String::new());
     while reader.read_line(&mut head).ok()? > 2 {}
     let head = head.to_lowercase();
-    let mut body = vec![0; head.lines().find_map(|line| line.strip_prefix("content-length: "))?.parse().ok()?];
+    let mut body = vec![
+        0;
+        head.lines()
+            .find_map(|line| line.strip_prefix("content-length: "))?
+            .parse()
+            .ok()?
+    ];
     reader.read_exact(&mut body).ok()?;
-    Some(Request { head, body: serde_json::from_slice(&body).ok()? })
+    Some(Request {
+        head,
+        body: serde_json::from_slice(&body).ok()?,
+    })
 }
 
 fn respond(mut stream: TcpStream, reply: Reply) -> std::io::Result<()> {
     let (status, kind, body) = match reply {
-        Reply::Events(events) => {
-            (200, "text/event-stream", events.iter().map(|event| format!(": ping\n\ndata: {event}\n\n")).collect())
-        }
+        Reply::Events(events) => (
+            200,
+            "text/event-stream",
+            events
+                .iter()
+                .map(|event| format!(": ping\n\ndata: {event}\n\n"))
+                .collect(),
+        ),
         Reply::Json(status, body) => (status, "application/json", body),
         Reply::Reset => return Ok(()),
         Reply::Stall => {
-            write!(stream, "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\ndata: {}\n\n", delta("half"))?;
+            write!(
+                stream,
+                "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\ndata: {}\n\n",
+                delta("half")
+            )?;
             return stream.read(&mut [0]).map(drop);
         }
     };

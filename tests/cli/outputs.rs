@@ -19,7 +19,10 @@ pub fn steady(text: &str) -> String {
 }
 
 fn pin(dir: &Scratch, name: &str, line: &str, status: i32) {
-    snapshot(&format!("output/{name}"), &steady(&dir.output(line, status).0));
+    snapshot(
+        &format!("output/{name}"),
+        &steady(&dir.output(line, status).0),
+    );
 }
 
 fn pin_run_folder(dir: &Scratch, run: &str) {
@@ -40,7 +43,12 @@ fn edit_runs_keep_their_output() {
     });
     let run = format!("run edit {choice} {} {PRICES}", mock.flags());
     pin(&dir, "dry-run.json", &format!("{run} --dry-run --json"), 0);
-    pin(&dir, "run-edit.json", &format!("{run} --out edit --json"), 1);
+    pin(
+        &dir,
+        "run-edit.json",
+        &format!("{run} --out edit --json"),
+        1,
+    );
     pin(&dir, "resume.json", "resume edit --json", 0);
     pin(&dir, "regrade.json", "regrade edit --json", 0);
     pin_run_folder(&dir, "edit");
@@ -51,7 +59,12 @@ fn edit_runs_keep_their_output() {
         let control = format!("--model control/reference --shard {shard}/2 --out shard-{shard}");
         dir.ok(&format!("run edit {choice} {control}"));
     }
-    pin(&dir, "merge.json", "merge shard-1 shard-2 --out whole --json", 0);
+    pin(
+        &dir,
+        "merge.json",
+        "merge shard-1 shard-2 --out whole --json",
+        0,
+    );
     pin(&dir, "compare.json", "compare edit whole --json", 0);
     pin(&dir, "compare.txt", "compare edit whole", 0);
 }
@@ -61,10 +74,20 @@ fn graded_replies_keep_their_output() {
     let dir = scratch();
     dir.graded_run("first", "chat/a", "0..1", |index| index % 3 > 0);
     dir.graded_run("second", "chat/b", "0..1", |index| index < 20);
-    pin(&dir, "grade.jsonl", "grade first/tasks.jsonl first/log.jsonl", 0);
+    pin(
+        &dir,
+        "grade.jsonl",
+        "grade first/tasks.jsonl first/log.jsonl",
+        0,
+    );
     pin(&dir, "report-graded.json", "report first --json", 0);
     pin(&dir, "report-edit.csv", "report first --csv", 0);
-    pin(&dir, "leaderboard.json", "leaderboard first second --json", 0);
+    pin(
+        &dir,
+        "leaderboard.json",
+        "leaderboard first second --json",
+        0,
+    );
     pin(&dir, "leaderboard.txt", "leaderboard first second", 0);
 }
 
@@ -89,7 +112,10 @@ fn completion_runs_keep_their_output() {
     dir.ok("run complete --data repo --model control/reference --out control");
     let rows = dir.ok("report retrieve control --csv");
     let without_latency = rows.lines().map(|row| row.rsplit_once(',').unwrap().0);
-    snapshot("output/report-rows.csv", &Vec::from_iter(without_latency).join("\n"));
+    snapshot(
+        "output/report-rows.csv",
+        &Vec::from_iter(without_latency).join("\n"),
+    );
 }
 
 #[test]
@@ -104,17 +130,27 @@ fn a_pipeline_keeps_its_output() {
     let run = "run pipeline --data repo --retriever bm25 --tokenizer tokenizer.json --budget 200";
     let run = format!("{run} --model control/reference --out pipeline --json");
     pin(&dir, "run-pipeline.json", &run, 0);
-    snapshot("output/pipeline-tasks.jsonl", &dir.read("pipeline/tasks.jsonl"));
+    snapshot(
+        "output/pipeline-tasks.jsonl",
+        &dir.read("pipeline/tasks.jsonl"),
+    );
 }
 
 #[test]
 fn apply_and_pack_keep_their_output() {
     let dir = scratch();
     dir.write("root/a.py", "def f():\n    return 1\n");
-    let block = |search: &str| format!("a.py\n<<<<<<< SEARCH\n{search}\n=======\nreturn (\n>>>>>>> REPLACE\n");
+    let block = |search: &str| {
+        format!("a.py\n<<<<<<< SEARCH\n{search}\n=======\nreturn (\n>>>>>>> REPLACE\n")
+    };
     pin(&dir, "pack.txt", "pack root --root root --format udiff", 0);
     dir.write("reply", block("return 11"));
-    pin(&dir, "apply-refused.json", "apply reply --root root --json", 1);
+    pin(
+        &dir,
+        "apply-refused.json",
+        "apply reply --root root --json",
+        1,
+    );
     dir.write("reply", block("return 1"));
     pin(&dir, "apply.json", "apply reply --root root --json", 0);
 }

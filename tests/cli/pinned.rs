@@ -22,7 +22,13 @@ fn digests_by(fields: [&str; 2], text: &str) -> String {
     }
     let mut table = String::new();
     for (name, group) in groups {
-        writeln!(table, "{name}: {} {}", group.len(), digest(&group.join("\n"))).unwrap();
+        writeln!(
+            table,
+            "{name}: {} {}",
+            group.len(),
+            digest(&group.join("\n"))
+        )
+        .unwrap();
     }
     table
 }
@@ -43,7 +49,10 @@ fn a_seed_keeps_its_bytes_in_every_family_language_difficulty_and_format() {
 #[test]
 fn a_seed_keeps_its_bytes_at_a_larger_scale() {
     let tasks = scratch().ok("generate --seed 8 --scale 2");
-    snapshot("edition-1/scale-2.txt", &digests_by(["family", "difficulty"], &tasks));
+    snapshot(
+        "edition-1/scale-2.txt",
+        &digests_by(["family", "difficulty"], &tasks),
+    );
 }
 
 /// Generated code in all six languages, and frozen copies of real Rust and Python.
@@ -58,7 +67,10 @@ fn write_project(dir: &Scratch) {
         for file in std::fs::read_dir(fixture("project").join(folder)).unwrap() {
             let path = file.unwrap().path();
             let name = path.file_stem().unwrap().to_str().unwrap();
-            dir.write(&format!("project/{folder}/{name}"), std::fs::read(&path).unwrap());
+            dir.write(
+                &format!("project/{folder}/{name}"),
+                std::fs::read(&path).unwrap(),
+            );
         }
     }
 }
@@ -68,7 +80,10 @@ fn a_seed_keeps_its_bytes_in_tasks_cut_from_a_repository() {
     let dir = scratch();
     write_project(&dir);
     let tasks = dir.ok("generate --from project --seeds 0..2 --language all");
-    snapshot("edition-1/from.txt", &digests_by(["family", "language"], &tasks));
+    snapshot(
+        "edition-1/from.txt",
+        &digests_by(["family", "language"], &tasks),
+    );
 }
 
 #[test]
@@ -89,7 +104,10 @@ fn each_format_keeps_its_prompt() {
 /// The task under a new id, and a reply that leaves the varied file as the audit wrote it.
 fn task_and_reply(task: &Value, variant: &Value, id: String) -> [Value; 2] {
     let mut files = task["expected"].as_object().unwrap().clone();
-    files.insert(variant["path"].as_str().unwrap().to_owned(), variant["text"].clone());
+    files.insert(
+        variant["path"].as_str().unwrap().to_owned(),
+        variant["text"].clone(),
+    );
     let mut reply = String::new();
     for (path, text) in files {
         writeln!(reply, "{path}\n```\n{}```", text.as_str().unwrap()).unwrap();
@@ -110,7 +128,10 @@ fn the_audits_replies_keep_their_verdicts() {
     let tasks = records(&dir.ok(&format!("generate {choice}")));
     let mut pairs = Vec::new();
     for variant in records(&dir.read("variants")) {
-        let task = tasks.iter().find(|task| task["id"] == variant["id"]).unwrap();
+        let task = tasks
+            .iter()
+            .find(|task| task["id"] == variant["id"])
+            .unwrap();
         let id = format!("{}: {}", task["id"], variant["kind"]).replace('"', "");
         pairs.push(task_and_reply(task, &variant, id));
     }

@@ -7,12 +7,26 @@ use crate::{fixture, records, scratch};
 #[test]
 fn version_1_tasks_runs_and_rows_still_open() {
     let (dir, v1) = (scratch(), fixture("v1").display().to_string());
-    for (run, score) in [("edit-run", 100.0), ("complete-run", 100.0), ("retrieve-run", 100.0)] {
+    for (run, score) in [
+        ("edit-run", 100.0),
+        ("complete-run", 100.0),
+        ("retrieve-run", 100.0),
+    ] {
         let report = dir.json(&format!("report {v1}/{run} --html page.html"), 0);
-        assert_eq!((&report["score"], &report["errors"]), (&json!(score), &json!(0)), "{run}");
+        assert_eq!(
+            (&report["score"], &report["errors"]),
+            (&json!(score), &json!(0)),
+            "{run}"
+        );
     }
     for rows in ["rows.jsonl", "rows.parquet"] {
-        assert_eq!(dir.json(&format!("run complete --data {v1}/{rows} --model control/reference"), 0)["tasks"], 3);
+        assert_eq!(
+            dir.json(
+                &format!("run complete --data {v1}/{rows} --model control/reference"),
+                0
+            )["tasks"],
+            3
+        );
     }
 }
 
@@ -21,5 +35,8 @@ fn version_1_tasks_runs_and_rows_still_open() {
 fn model_written_replies_keep_their_verdicts() {
     let run = fixture("v1/edit-run").display().to_string();
     let verdicts = records(&scratch().ok(&format!("grade {run}/tasks.jsonl {run}/log.jsonl")));
-    assert_eq!(Vec::from_iter(verdicts.iter().map(|verdict| verdict["passed"].as_bool())), [Some(true); 4]);
+    assert_eq!(
+        Vec::from_iter(verdicts.iter().map(|verdict| verdict["passed"].as_bool())),
+        [Some(true); 4]
+    );
 }

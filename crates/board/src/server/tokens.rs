@@ -1,0 +1,91 @@
+//! Who may upload, and how often.
+
+use anyhow::{Result, ensure};
+use sha2::{Digest, Sha256};
+use sqlx::{query, query_as, query_scalar};
+
+use super::Store;
+
+const UPLOADS_A_MINUTE: i64 = 30;
+
+fn hashed(token: &str) -> String {
+    hex::encode(Sha256::digest(token))
+}
+
+impl Store {
+    /// The name of a revoked token is free again.
+    pub async fn create_token(&self, name: &str) -> Result<String> {
+        let mut secret = [0; 24];
+        getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
+        let token = format!("rb_{}", hex::encode(secret));
+        let sql = "INSERT INTO tokens (name, hash) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, revoked = 0 WHERE tokens.revoked = 1";
+        let created = query(sql)
+            .bind(name)
+            .bind(hashed(&token))
+            .execute(&self.0)
+            .await?
+            .rows_affected();
+        ensure!(
+            created == 1,
+            "there is a token named {name} already. Revoke it first, or choose another name"
+        );
+        Ok(token)
+    }
+
+    pub async fn revoke_token(&self, name: &str) -> Result<()> {
+        let revoked = query("UPDATE tokens SET revoked = 1 WHERE name = $1")
+            .bind(name)
+            .execute(&self.0)
+            .await?
+            .rows_affected();
+        ensure!(
+            revoked == 1,
+            "there is no token named {name}. `repobench token list` shows them"
+        );
+        Ok(())
+    }
+
+    /// Each name, and 1 if it is revoked.
+    pub async fn tokens(&self) -> Result<Vec<(String, i64)>> {
+        Ok(query_as("SELECT name, revoked FROM tokens ORDER BY name")
+            .fetch_all(&self.0)
+            .await?)
+    }
+
+    pub async fn owner(&self, token: &str) -> Result<Option<String>> {
+        Ok(
+            query_scalar("SELECT name FROM tokens WHERE hash = $1 AND revoked = 0")
+                .bind(hashed(token))
+                .fetch_optional(&self.0)
+                .await?,
+        )
+    }
+
+    /// Counts an upload against its token, unless the token has had its share of the last minute.
+    pub async fn admit(&self, sender: &str) -> Result<bool> {
+        let (mut transaction, now) = (self.0.begin().await?, jiff::Timestamp::now().as_second());
+        // Locks the token's row, for other servers count too.
+        query("UPDATE tokens SET revoked = revoked WHERE name = $1")
+            .bind(sender)
+            .execute(&mut *transaction)
+            .await?;
+        query("DELETE FROM attempts WHERE token = $1 AND at <= $2")
+            .bind(sender)
+            .bind(now - 60)
+            .execute(&mut *transaction)
+            .await?;
+        let recent: i64 = query_scalar("SELECT COUNT(*) FROM attempts WHERE token = $1")
+            .bind(sender)
+            .fetch_one(&mut *transaction)
+            .await?;
+        if recent < UPLOADS_A_MINUTE {
+            query("INSERT INTO attempts (token, at) VALUES ($1, $2)")
+                .bind(sender)
+                .bind(now)
+                .execute(&mut *transaction)
+                .await?;
+        }
+        transaction.commit().await?;
+        Ok(recent < UPLOADS_A_MINUTE)
+    }
+}
