@@ -14,12 +14,15 @@ impl Dice {
         Self(ChaCha8Rng::from_seed(Sha256::digest(key).into()))
     }
 
+    /// Scales a 32-bit word to `0..bound`.
     pub fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.0.next_u32()) * bound as u64) >> 32) as usize
+        let word = u64::from(self.0.next_u32());
+        ((word * bound as u64) >> u32::BITS) as usize
     }
 
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
-        range.start() + self.below(range.end() - range.start() + 1)
+        let count = range.end() - range.start() + 1;
+        range.start() + self.below(count)
     }
 
     pub fn chance(&mut self, percent: usize) -> bool {

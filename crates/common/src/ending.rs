@@ -16,12 +16,8 @@ pub enum Ending {
 impl From<Option<String>> for Ending {
     /// Reads each provider's word for it. An unknown word is an ordinary end.
     fn from(word: Option<String>) -> Self {
-        match word
-            .unwrap_or_default()
-            .to_lowercase()
-            .replace('-', "_")
-            .as_str()
-        {
+        let word = word.unwrap_or_default().to_lowercase().replace('-', "_");
+        match word.as_str() {
             "length"
             | "max_tokens"
             | "max_output_tokens"

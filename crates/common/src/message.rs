@@ -24,10 +24,7 @@ impl Message {
     /// A chat as one text.
     #[doc(hidden)]
     pub fn joined(messages: &[Self]) -> String {
-        messages
-            .iter()
-            .map(|message| message.content.as_str())
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let contents: Vec<&str> = messages.iter().map(|turn| turn.content.as_str()).collect();
+        contents.join("\n\n")
     }
 }

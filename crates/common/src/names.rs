@@ -6,38 +6,41 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer};
 use strum::VariantArray;
 
-pub fn one_of<T: FromStr + VariantArray + Display>(name: &str) -> Result<T, String> {
-    let choices = || {
-        T::VARIANTS
-            .iter()
-            .map(T::to_string)
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    name.trim()
-        .parse()
-        .map_err(|_| format!("`{name}` is unknown. Choose from: {}", choices()))
+pub fn one_of<T>(name: &str) -> Result<T, String>
+where
+    T: FromStr + VariantArray + Display,
+{
+    if let Ok(choice) = name.trim().parse() {
+        return Ok(choice);
+    }
+    let choices: Vec<String> = T::VARIANTS.iter().map(T::to_string).collect();
+    let choices = choices.join(", ");
+    Err(format!("`{name}` is unknown. Choose from: {choices}"))
 }
 
-pub fn one_or_all<T: FromStr + VariantArray + Display + Copy>(
-    name: &str,
-) -> Result<Vec<T>, String> {
+pub fn one_or_all<T>(name: &str) -> Result<Vec<T>, String>
+where
+    T: FromStr + VariantArray + Display + Copy,
+{
     if name.trim().eq_ignore_ascii_case("all") {
         Ok(T::VARIANTS.to_vec())
     } else {
-        one_of(name).map(|one| vec![one])
+        Ok(vec![one_of(name)?])
     }
 }
 
 /// Reads a list of names, in which `all` stands for every choice.
-pub fn deserialize_list<'de, D: Deserializer<'de>, T: FromStr + VariantArray + Display + Copy>(
-    deserializer: D,
-) -> Result<Vec<T>, D::Error> {
-    let lists: Result<Vec<_>, _> = Vec::<String>::deserialize(deserializer)?
-        .iter()
-        .map(|name| one_or_all(name))
-        .collect();
-    Ok(lists.map_err(serde::de::Error::custom)?.concat())
+pub fn deserialize_list<'de, D, T>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr + VariantArray + Display + Copy,
+{
+    let mut choices = Vec::new();
+    for name in Vec::<String>::deserialize(deserializer)? {
+        let named = one_or_all::<T>(&name).map_err(serde::de::Error::custom)?;
+        choices.extend(named);
+    }
+    Ok(choices)
 }
 
 /// Reads the choice from a record as from a flag: in any letter case, and with the same message.
