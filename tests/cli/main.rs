@@ -3,6 +3,7 @@
 mod apply;
 mod completion;
 mod edit;
+mod hub;
 mod mock;
 mod outputs;
 mod pinned;

@@ -1,58 +1,70 @@
 //! An OpenAI-style `/embeddings` endpoint.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::http::{Client, broken};
-use super::retry::{DEFAULT_RETRIES, Throttle};
-use super::{Fault, Secrets, Settings};
+use crate::diagnosis::Diagnosis;
+use crate::fault::Fault;
+use crate::http::client::Client;
+use crate::retry::Throttle;
+use crate::secrets::Secrets;
+use crate::settings::Settings;
 
 pub struct Embeddings {
     client: Client,
     throttle: Throttle,
 }
 
+#[derive(Deserialize)]
+struct Embedding {
+    #[serde(default)]
+    index: usize,
+    embedding: Vec<f32>,
+}
+
 impl Embeddings {
     pub fn new(settings: &Settings) -> Result<Self> {
         Ok(Self {
             client: Client::new(settings)?,
-            throttle: Throttle::new(1, settings.retries.unwrap_or(DEFAULT_RETRIES)),
+            throttle: Throttle::new(1, settings.most_retries()),
         })
     }
 
     pub async fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        #[derive(serde::Deserialize)]
-        struct Embedding {
-            #[serde(default)]
-            index: usize,
-            embedding: Vec<f32>,
-        }
-        let client = &self.client;
-        let body = json!({ "model": client.settings.provider()?.1, "input": texts });
-        let attempt = || async {
-            let response = client
-                .post(&format!("{}/embeddings", client.base_url), &body)
-                .await
-                .map_err(|trouble| {
-                    trouble.outcome.err().unwrap_or_else(|| {
-                        Fault::Rejected(
-                            "the endpoint rejects a snippet, probably for its length".into(),
-                        )
-                    })
-                })?;
-            let mut reply: Value = response.json().await.map_err(|error| broken(&error))?;
-            let data = reply
-                .get_mut("data")
-                .and_then(|data| serde_json::from_value::<Vec<Embedding>>(data.take()).ok());
-            data.filter(|data| data.len() == texts.len())
-                .ok_or_else(|| Fault::passing("the response lacks embeddings"))
-        };
-        let mut data = self.throttle.run(attempt).await.map_err(|fault| {
-            let mut message = fault.into_message();
-            Secrets::of(&client.settings).hide(&mut message);
-            anyhow::anyhow!(message)
-        })?;
-        data.sort_by_key(|item| item.index);
-        Ok(data.into_iter().map(|item| item.embedding).collect())
+        let (_, model) = self.client.settings.provider()?;
+        let body = json!({ "model": model, "input": texts });
+        let outcome = self.throttle.run(|| self.ask(&body, texts.len())).await;
+        let mut items = outcome.map_err(|fault| self.without_secrets(fault))?;
+        items.sort_by_key(|item| item.index);
+        Ok(items.into_iter().map(|item| item.embedding).collect())
+    }
+
+    async fn ask(&self, body: &Value, count: usize) -> Result<Vec<Embedding>, Fault> {
+        let url = format!("{}/embeddings", self.client.base_url);
+        let response = self.client.post(&url, body).await.map_err(as_fault)?;
+        let reply = response.json().await;
+        let reply = reply.map_err(|error| Fault::broken_response(&error))?;
+        embeddings_in(reply)
+            .filter(|items| items.len() == count)
+            .ok_or_else(|| Fault::passing("the response lacks embeddings"))
+    }
+
+    fn without_secrets(&self, fault: Fault) -> anyhow::Error {
+        let mut message = fault.into_message();
+        Secrets::of(&self.client.settings).hide(&mut message);
+        anyhow!(message)
+    }
+}
+
+fn embeddings_in(mut reply: Value) -> Option<Vec<Embedding>> {
+    serde_json::from_value(reply.get_mut("data")?.take()).ok()
+}
+
+/// What would be an ending for a prompt leaves a snippet without its embedding.
+fn as_fault(diagnosis: Diagnosis) -> Fault {
+    match diagnosis.outcome {
+        Ok(_) => Fault::Rejected("the endpoint rejects a snippet, probably for its length".into()),
+        Err(fault) => fault,
     }
 }

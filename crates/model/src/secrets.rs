@@ -1,10 +1,13 @@
 //! Keeps keys out of everything that is stored or shown, even when a server echoes them.
 
-use super::Settings;
+use crate::settings::Settings;
 
 const MASK: &str = "[key hidden]";
 /// A shorter value is a dummy such as "none", which honest code may contain.
 const SHORTEST_REAL_KEY: usize = 12;
+/// Hiding a shorter key would garble the messages themselves.
+const SHORTEST_HIDDEN_KEY: usize = 4;
+const SECRET_NAME_ENDINGS: [&str; 3] = ["_KEY", "_TOKEN", "_SECRET"];
 
 pub struct Secrets {
     /// The key that requests carry.
@@ -14,60 +17,70 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn of(settings: &Settings) -> Self {
-        let usual = settings
-            .provider()
-            .map_or(&[][..], |(provider, _)| provider.key_variables());
-        let variables = settings
-            .api_key_env
-            .as_deref()
-            .map_or_else(|| usual.to_vec(), |name| vec![name]);
-        let key = variables
-            .iter()
-            .filter_map(|name| std::env::var(name).ok())
-            .map(|key| key.trim().to_owned())
-            .find(|key| !key.is_empty());
-        // A cmd/ model may use any key in the environment.
-        let is_secret = |name: &str| {
-            ["_KEY", "_TOKEN", "_SECRET"]
-                .iter()
-                .any(|end| name.ends_with(end))
-        };
-        let environment = std::env::vars_os().filter_map(|(name, value)| {
-            Some((name.into_string().ok()?, value.into_string().ok()?))
-        });
-        let others = environment
-            .filter(|(name, value)| is_secret(name) && value.len() >= SHORTEST_REAL_KEY)
-            .map(|(_, value)| value);
-        Self {
-            all: key
-                .iter()
-                .filter(|key| key.len() > 3)
-                .cloned()
-                .chain(others)
-                .collect(),
-            key,
+        let key = key_of(settings);
+        let mut all = Vec::new();
+        if let Some(key) = &key
+            && key.len() >= SHORTEST_HIDDEN_KEY
+        {
+            all.push(key.clone());
         }
+        // A cmd/ model may use any key in the environment.
+        all.extend(secrets_in_environment());
+        Self { key, all }
     }
 
     pub fn hide(&self, text: &mut String) {
-        self.hide_from(0, text);
+        for secret in &self.all {
+            mask(secret, text);
+        }
     }
 
     pub fn hide_in_reply(&self, text: &mut String) {
-        self.hide_from(SHORTEST_REAL_KEY, text);
+        for secret in self.real() {
+            mask(secret, text);
+        }
     }
 
     pub fn appear_in(&self, text: &str) -> bool {
-        self.all
-            .iter()
-            .any(|secret| secret.len() >= SHORTEST_REAL_KEY && text.contains(secret))
+        self.real().any(|secret| text.contains(secret))
     }
 
-    fn hide_from(&self, shortest: usize, text: &mut String) {
-        for secret in self.all.iter().filter(|secret| secret.len() >= shortest) {
-            if text.contains(secret) {
-                *text = text.replace(secret, MASK);
-            }
+    fn real(&self) -> impl Iterator<Item = &String> {
+        self.all
+            .iter()
+            .filter(|secret| secret.len() >= SHORTEST_REAL_KEY)
+    }
+}
+
+fn key_of(settings: &Settings) -> Option<String> {
+    if let Some(variable) = &settings.api_key_env {
+        return key_in(variable);
+    }
+    let (provider, _) = settings.provider().ok()?;
+    provider.key_variables().iter().copied().find_map(key_in)
+}
+
+fn key_in(variable: &str) -> Option<String> {
+    let value = std::env::var(variable).ok()?;
+    Some(value.trim().to_owned()).filter(|key| !key.is_empty())
+}
+
+fn secrets_in_environment() -> Vec<String> {
+    let mut secrets = Vec::new();
+    for (name, value) in std::env::vars_os() {
+        if let Some(name) = name.to_str()
+            && SECRET_NAME_ENDINGS.iter().any(|end| name.ends_with(end))
+            && let Ok(value) = value.into_string()
+            && value.len() >= SHORTEST_REAL_KEY
+        {
+            secrets.push(value);
         }
+    }
+    secrets
+}
+
+fn mask(secret: &str, text: &mut String) {
+    if text.contains(secret) {
+        *text = text.replace(secret, MASK);
     }
 }

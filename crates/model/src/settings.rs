@@ -1,13 +1,23 @@
-//! A model's settings, as flags, as a table of the configuration file, and as a run's manifest keeps them.
+//! A model's settings: as flags, as a table of the configuration file, and in a run's manifest.
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::value_parser;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use strum::{Display, VariantNames};
 
-use super::{Provider, Usage};
+use crate::prices::Prices;
+use crate::provider::Provider;
 
 pub const DEFAULT_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
+const DEFAULT_OUTPUT_LIMIT: u32 = 32_000;
+const DEFAULT_CONCURRENCY: u16 = 8;
+const DEFAULT_RETRIES: u32 = 7;
+const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
+/// No real price or timeout comes near it.
+const ABSURDLY_LARGE: f64 = 1e9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -40,12 +50,14 @@ pub struct Settings {
     /// Which of the provider's APIs to use [default: chat; completions for base models]
     #[arg(long)]
     pub api: Option<Api>,
-    /// Reasoning effort, in the provider's words (low, medium, high ...) or, for anthropic/, google/ and openrouter/, as a budget of tokens
+    /// Reasoning effort, in the provider's words (low, medium, high ...) or, for anthropic/,
+    /// google/ and openrouter/, as a budget of tokens
     #[arg(long, visible_alias = "reasoning-effort")]
     #[serde(alias = "reasoning_effort", deserialize_with = "word_or_number")]
     pub effort: Option<String>,
     /// The output limit, reasoning included [default: 32000]
-    #[arg(long, visible_alias = "max-tokens", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, visible_alias = "max-tokens", value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     #[serde(alias = "max_tokens")]
     pub max_output_tokens: Option<u32>,
     /// Not sent unless given here or by a preset
@@ -58,10 +70,10 @@ pub struct Settings {
     #[arg(long, value_name = "TOKENS")]
     pub context: Option<u32>,
     /// A JSON object to merge into each request's body
-    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Map<String, Value>>(text))]
+    #[arg(long, value_name = "JSON", value_parser = json_object)]
     pub extra_body: Option<Map<String, Value>>,
     /// Requests in flight at once [default: 8; 1 for local/ and ollama/]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: Option<u16>,
     /// Retries of a request after a passing fault [default: 7]
     #[arg(long, value_name = "N")]
@@ -80,9 +92,7 @@ pub struct Settings {
     pub output_price: Option<f64>,
 }
 
-fn word_or_number<'de, D: serde::Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<String>, D::Error> {
+fn word_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     match Value::deserialize(deserializer)? {
         Value::Null => Ok(None),
         Value::String(word) => Ok(Some(word)),
@@ -91,33 +101,20 @@ fn word_or_number<'de, D: serde::Deserializer<'de>>(
     }
 }
 
+fn json_object(text: &str) -> serde_json::Result<Map<String, Value>> {
+    serde_json::from_str(text)
+}
+
 fn non_negative(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| (0.0..1e9).contains(number))
-        .ok_or("expected a number, 0 or more")
-}
-
-/// US dollars for a million tokens.
-#[derive(Clone, Copy)]
-pub struct Prices {
-    input: f64,
-    cached: f64,
-    output: f64,
-}
-
-impl Prices {
-    /// `None` if the provider did not say how many tokens it counted.
-    pub fn of(self, usage: Usage) -> Option<f64> {
-        let (input, output) = (usage.input?, usage.output?);
-        let cached = usage.cached.unwrap_or(0).min(input);
-        Some(
-            ((input - cached) as f64 * self.input
-                + cached as f64 * self.cached
-                + output as f64 * self.output)
-                / 1e6,
-        )
+    match text.parse() {
+        Ok(number) if (0.0..ABSURDLY_LARGE).contains(&number) => Ok(number),
+        _ => Err("expected a number, 0 or more"),
     }
+}
+
+fn naming_advice() -> String {
+    let providers = Provider::VARIANTS.join(", ");
+    format!("Write provider/model, where the provider is one of: {providers}")
 }
 
 impl Settings {
@@ -130,49 +127,36 @@ impl Settings {
 
     /// These settings, with what they leave open taken from `defaults`.
     pub fn or(&self, defaults: &Self) -> Result<Self> {
-        let (mut merged, own) = (serde_json::to_value(defaults)?, serde_json::to_value(self)?);
-        for (name, value) in own
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, value)| !value.is_null() && **value != "")
-        {
-            merged[name] = value.clone();
+        let mut merged = serde_json::to_value(defaults)?;
+        let own = serde_json::to_value(self)?;
+        for (name, value) in own.as_object().into_iter().flatten() {
+            let is_open = value.is_null() || *value == "";
+            if !is_open {
+                merged[name] = value.clone();
+            }
         }
         Ok(serde_json::from_value(merged)?)
     }
 
     /// The provider, and the model's name there.
     pub fn provider(&self) -> Result<(Provider, &str)> {
-        let known = || {
-            format!(
-                "Write provider/model, where the provider is one of: {}",
-                Provider::VARIANTS.join(", ")
-            )
+        let model = &self.model;
+        let Some((provider, name)) = model.split_once('/') else {
+            bail!("unknown model `{model}`. {}", naming_advice());
         };
-        let (provider, name) = self
-            .model
-            .split_once('/')
-            .with_context(|| format!("unknown model `{}`. {}", self.model, known()))?;
-        let provider: Provider = provider.parse().ok().with_context(|| {
-            format!(
-                "unknown provider in the model `{}`. {}",
-                self.model,
-                known()
-            )
-        })?;
+        let Ok(provider) = provider.parse() else {
+            let advice = naming_advice();
+            bail!("unknown provider in the model `{model}`. {advice}");
+        };
         match provider {
-            Provider::Control if !["reference", "empty"].contains(&name) => {
-                bail!(
-                    "unknown model `{}`. The controls are control/reference and control/empty",
-                    self.model
-                )
-            }
+            Provider::Control => ensure!(
+                ["reference", "empty"].contains(&name),
+                "unknown model `{model}`. The controls are control/reference and control/empty"
+            ),
             Provider::Cmd => {}
             _ => ensure!(
                 !name.is_empty(),
-                "`{}` names no model. Write its name after the slash",
-                self.model
+                "`{model}` names no model. Write its name after the slash"
             ),
         }
         Ok((provider, name))
@@ -186,20 +170,30 @@ impl Settings {
         match self.concurrency {
             _ if self.is(Provider::Local) => 1,
             None if self.is(Provider::Ollama) => 1,
-            chosen => chosen.unwrap_or(8).into(),
+            chosen => chosen.unwrap_or(DEFAULT_CONCURRENCY).into(),
         }
     }
 
-    pub fn stall_timeout(&self) -> std::time::Duration {
-        std::time::Duration::try_from_secs_f64(self.timeout.unwrap_or(600.0)).unwrap_or_default()
+    pub(crate) fn most_retries(&self) -> u32 {
+        self.retries.unwrap_or(DEFAULT_RETRIES)
+    }
+
+    /// For a model behind an API. An in-process model has a lower default.
+    pub(crate) fn api_output_limit(&self) -> u32 {
+        self.max_output_tokens.unwrap_or(DEFAULT_OUTPUT_LIMIT)
+    }
+
+    pub fn stall_timeout(&self) -> Duration {
+        let seconds = self.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+        Duration::try_from_secs_f64(seconds).unwrap_or_default()
     }
 
     pub fn prices(&self) -> Option<Prices> {
-        let (input, output) = (self.input_price?, self.output_price?);
+        let input = self.input_price?;
         Some(Prices {
             input,
             cached: self.cached_price.unwrap_or(input),
-            output,
+            output: self.output_price?,
         })
     }
 
@@ -215,9 +209,9 @@ impl Settings {
 
     /// The name on a leaderboard: the model with its provider and reasoning settings.
     pub fn label(&self) -> String {
-        self.effort.as_ref().map_or_else(
-            || self.model.clone(),
-            |effort| format!("{} ({effort})", self.model),
-        )
+        match &self.effort {
+            Some(effort) => format!("{} ({effort})", self.model),
+            None => self.model.clone(),
+        }
     }
 }

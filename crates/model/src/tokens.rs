@@ -1,10 +1,10 @@
-//! Tokenizers: GPT-4's, which is built in, for estimates; and any from the hub, for the official cuts and rankings.
+//! Tokenizers: GPT-4's, built in, for estimates; any from the hub, for official cuts and rankings.
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::hub;
+use crate::hub::models::model_file;
 
 /// The count of GPT-4's tokenizer. Other models differ by up to a third.
 pub fn estimate(text: &str) -> usize {
@@ -19,49 +19,43 @@ impl Tokenizer {
         let path = if Path::new(name).is_file() {
             name.into()
         } else {
-            hub::model_file(name, "tokenizer.json").await?
+            model_file(name, "tokenizer.json").await?
         };
-        let unreadable = |error| anyhow!("{} is not a tokenizer: {error}", path.display());
-        let mut tokenizer = tokenizers::Tokenizer::from_file(&path).map_err(unreadable)?;
-        tokenizer
-            .with_padding(None)
-            .with_truncation(None)
-            .map_err(unreadable)?;
+        Self::read(&path).map_err(|error| anyhow!("{} is not a tokenizer: {error}", path.display()))
+    }
+
+    fn read(path: &Path) -> tokenizers::Result<Self> {
+        let mut tokenizer = tokenizers::Tokenizer::from_file(path)?;
+        tokenizer.with_padding(None).with_truncation(None)?;
         Ok(Self(tokenizer))
     }
 
     /// `framed` adds the tokens, such as a BOS, that the model's own `encode` would.
     pub fn encode(&self, text: &str, framed: bool) -> Result<Vec<u32>> {
-        Ok(self
-            .0
-            .encode_fast(text, framed)
-            .map_err(|error| anyhow!("cannot tokenize: {error}"))?
-            .get_ids()
-            .to_vec())
+        let encoding = self.0.encode_fast(text, framed).map_err(cannot_tokenize)?;
+        Ok(encoding.get_ids().to_vec())
     }
 
     /// The offset at which each token starts.
     pub fn starts(&self, text: &str) -> Result<Vec<usize>> {
-        let encoding = self
-            .0
-            .encode(text, false)
-            .map_err(|error| anyhow!("cannot tokenize: {error}"))?;
-        Ok(encoding
-            .get_offsets()
-            .iter()
-            .map(|(start, _)| *start)
-            .collect())
+        let encoding = self.0.encode(text, false).map_err(cannot_tokenize)?;
+        let offsets = encoding.get_offsets();
+        Ok(offsets.iter().map(|(start, _)| *start).collect())
     }
 
     #[cfg(feature = "local")]
-    pub fn decode(&self, tokens: &[u32]) -> Result<String> {
+    pub(crate) fn decode(&self, tokens: &[u32]) -> Result<String> {
         self.0
             .decode(tokens, true)
             .map_err(|error| anyhow!("cannot decode: {error}"))
     }
 
     #[cfg(feature = "local")]
-    pub fn id_of(&self, token: &str) -> Option<u32> {
+    pub(crate) fn id_of(&self, token: &str) -> Option<u32> {
         self.0.token_to_id(token)
     }
+}
+
+fn cannot_tokenize(error: tokenizers::Error) -> anyhow::Error {
+    anyhow!("cannot tokenize: {error}")
 }

@@ -2,14 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Partial, Trouble, list};
+use super::call::Call;
+use super::json::list;
+use super::partial::Partial;
+use crate::answer::Usage;
+use crate::fault::Fault;
 
 pub fn body(call: &Call) -> Value {
-    let (settings, (system, messages)) = (call.settings, call.system_and_turns());
+    let settings = call.settings;
+    let chat = call.split_chat();
     let mut body = json!({
         "model": call.model(),
-        "system": system,
-        "messages": messages,
+        "system": chat.system,
+        "messages": chat.turns,
         "stream": true,
         "max_tokens": call.limit,
         "temperature": settings.temperature,
@@ -18,44 +23,43 @@ pub fn body(call: &Call) -> Value {
     match (call.thinking_budget(), settings.effort.as_deref()) {
         (Some(0), _) | (_, Some("none")) => body["thinking"] = json!({ "type": "disabled" }),
         (Some(budget), _) => {
-            body["thinking"] = json!({ "type": "enabled", "budget_tokens": budget })
+            body["thinking"] = json!({ "type": "enabled", "budget_tokens": budget });
         }
         (None, Some(effort)) => {
-            (body["thinking"], body["output_config"]) =
-                (json!({ "type": "adaptive" }), json!({ "effort": effort }))
+            body["thinking"] = json!({ "type": "adaptive" });
+            body["output_config"] = json!({ "effort": effort });
         }
         (None, None) => {}
     }
     body
 }
 
-pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
-    for block in list(&event["content"])
-        .iter()
-        .chain([&event["content_block"], &event["delta"]])
-    {
-        partial.push(&block["text"], &block["thinking"]);
+pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
+    let streamed_blocks = [&event["content_block"], &event["delta"]];
+    for block in list(&event["content"]).iter().chain(streamed_blocks) {
+        partial.push_text(&block["text"]);
+        partial.push_reasoning(&block["thinking"]);
     }
-    let usage = if event["type"] == "message_start" {
+    let counts = if event["type"] == "message_start" {
         &event["message"]["usage"]
     } else {
         &event["usage"]
     };
-    let count = |name: &str| usage[name].as_u64();
-    let own = &mut partial.usage;
-    own.cached = count("cache_read_input_tokens").or(own.cached);
+    update(&mut partial.usage, counts);
+    partial.end(event["stop_reason"].as_str())?;
+    partial.end(event["delta"]["stop_reason"].as_str())
+}
+
+/// An event may hold only some of the counts.
+fn update(usage: &mut Usage, counts: &Value) {
+    usage.cached = counts["cache_read_input_tokens"].as_u64().or(usage.cached);
     // Here the input leaves the cache out.
-    let cache = own
-        .cached
-        .unwrap_or(0)
-        .saturating_add(count("cache_creation_input_tokens").unwrap_or(0));
-    own.input = count("input_tokens")
-        .map(|input| input.saturating_add(cache))
-        .max(own.input);
-    own.output = count("output_tokens").or(own.output);
-    own.reasoning = usage["output_tokens_details"]["thinking_tokens"]
-        .as_u64()
-        .or(own.reasoning);
-    partial.end(&event["stop_reason"])?;
-    partial.end(&event["delta"]["stop_reason"])
+    let written = counts["cache_creation_input_tokens"].as_u64().unwrap_or(0);
+    let cache = usage.cached.unwrap_or(0).saturating_add(written);
+    if let Some(uncached) = counts["input_tokens"].as_u64() {
+        usage.input = usage.input.max(Some(uncached.saturating_add(cache)));
+    }
+    usage.output = counts["output_tokens"].as_u64().or(usage.output);
+    let thinking = counts["output_tokens_details"]["thinking_tokens"].as_u64();
+    usage.reasoning = thinking.or(usage.reasoning);
 }

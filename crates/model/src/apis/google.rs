@@ -1,67 +1,65 @@
 //! Google's Gemini API.
 
-use repobench_common::Ending;
+use repobench_common::{Ending, Message};
 use serde_json::{Value, json};
 
-use super::{Call, Partial, Trouble, list};
-use crate::{Settings, Usage};
+use super::call::Call;
+use super::json::list;
+use super::partial::Partial;
+use crate::answer::Usage;
+use crate::fault::Fault;
+use crate::settings::Settings;
 
 pub fn url(root: &str, settings: &Settings) -> String {
-    let name = settings
-        .model
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-        .replace(['?', '#', '%'], "");
+    let name = settings.model.rsplit('/').next().unwrap_or_default();
+    let name = name.replace(['?', '#', '%'], "");
     format!("{root}/v1beta/models/{name}:streamGenerateContent?alt=sse")
 }
 
 pub fn body(call: &Call) -> Value {
-    let (settings, (system, turns)) = (call.settings, call.system_and_turns());
-    let role = |role: &str| if role == "assistant" { "model" } else { "user" };
-    let contents: Vec<Value> = turns
-        .iter()
-        .map(|turn| json!({ "role": role(&turn.role), "parts": [{ "text": turn.content }] }))
-        .collect();
-    let level = settings
-        .effort
-        .as_ref()
-        .filter(|_| call.thinking_budget().is_none());
+    let settings = call.settings;
+    let chat = call.split_chat();
+    let contents: Vec<Value> = chat.turns.iter().map(content).collect();
     json!({
-        "systemInstruction": system.map(|text| json!({ "parts": [{ "text": text }] })),
+        "systemInstruction": chat.system.map(|text| json!({ "parts": [{ "text": text }] })),
         "contents": contents,
         "generationConfig": {
             "maxOutputTokens": call.limit,
             "temperature": settings.temperature,
             "topP": settings.top_p,
-            "thinkingConfig": { "thinkingLevel": level.map(|level| level.to_uppercase()), "thinkingBudget": call.thinking_budget() },
+            "thinkingConfig": thinking_config(call),
         },
     })
 }
 
-pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
-    let (candidate, usage) = (&event["candidates"][0], &event["usageMetadata"]);
+fn content(turn: &Message) -> Value {
+    let role = match turn.role.as_str() {
+        "assistant" => "model",
+        _ => "user",
+    };
+    json!({ "role": role, "parts": [{ "text": turn.content }] })
+}
+
+fn thinking_config(call: &Call) -> Value {
+    let budget = call.thinking_budget();
+    let level = match budget {
+        Some(_) => None,
+        None => call.settings.effort.as_deref().map(str::to_uppercase),
+    };
+    json!({ "thinkingLevel": level, "thinkingBudget": budget })
+}
+
+pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
+    let candidate = &event["candidates"][0];
     for part in list(&candidate["content"]["parts"]) {
         if part["thought"] == true {
-            partial.push(&Value::Null, &part["text"])
+            partial.push_reasoning(&part["text"]);
         } else {
-            partial.push(&part["text"], &Value::Null)
+            partial.push_text(&part["text"]);
         }
     }
-    if usage.is_object() {
-        let thoughts = usage["thoughtsTokenCount"].as_u64();
-        partial.usage = Usage {
-            input: usage["promptTokenCount"].as_u64(),
-            cached: usage["cachedContentTokenCount"].as_u64(),
-            output: Some(
-                usage["candidatesTokenCount"]
-                    .as_u64()
-                    .unwrap_or(0)
-                    .saturating_add(thoughts.unwrap_or(0)),
-            ),
-            reasoning: thoughts,
-            cost: None,
-        };
+    if event["usageMetadata"].is_object() {
+        partial.usage = usage(&event["usageMetadata"]);
     }
     if event["promptFeedback"]["blockReason"].is_string() {
         partial.finish = Some(Ending::Refused);
@@ -70,5 +68,17 @@ pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
         partial.continuation = candidate.get("continuationToken").cloned();
         return Ok(());
     }
-    partial.end(&candidate["finishReason"])
+    partial.end(candidate["finishReason"].as_str())
+}
+
+fn usage(counts: &Value) -> Usage {
+    let reply = counts["candidatesTokenCount"].as_u64().unwrap_or(0);
+    let thoughts = counts["thoughtsTokenCount"].as_u64();
+    Usage {
+        input: counts["promptTokenCount"].as_u64(),
+        cached: counts["cachedContentTokenCount"].as_u64(),
+        output: Some(reply.saturating_add(thoughts.unwrap_or(0))),
+        reasoning: thoughts,
+        cost: None,
+    }
 }

@@ -1,10 +1,14 @@
-//! OpenAI's Chat Completions and legacy Completions, as OpenRouter and local servers speak them too.
+//! OpenAI's Chat Completions and legacy Completions, which OpenRouter and local servers speak too.
 
 use repobench_common::Ending;
 use serde_json::{Value, json};
 
-use super::{Call, Partial, Trouble, list};
-use crate::{Provider, Usage};
+use super::call::Call;
+use super::json::list;
+use super::partial::Partial;
+use crate::answer::Usage;
+use crate::fault::Fault;
+use crate::provider::Provider;
 
 pub fn body(call: &Call, is_raw: bool) -> Value {
     let settings = call.settings;
@@ -20,66 +24,66 @@ pub fn body(call: &Call, is_raw: bool) -> Value {
     } else {
         body["messages"] = json!(call.messages());
     }
-    body[if settings.is(Provider::OpenAi) && !is_raw {
-        "max_completion_tokens"
+    if settings.is(Provider::OpenAi) && !is_raw {
+        body["max_completion_tokens"] = json!(call.limit);
     } else {
-        "max_tokens"
-    }] = json!(call.limit);
+        body["max_tokens"] = json!(call.limit);
+    }
     if settings.is(Provider::OpenRouter) {
-        body["reasoning"] = call.thinking_budget().map_or_else(
-            || json!({ "effort": settings.effort }),
-            |budget| json!({ "max_tokens": budget }),
-        );
-        // Otherwise small endpoints drop the middle of a prompt, and some hosts ignore settings.
-        body["plugins"] = json!([{ "id": "context-compression", "enabled": false }]);
-        body["provider"] = json!({ "require_parameters": true });
+        add_openrouter_fields(&mut body, call);
     } else {
         body["reasoning_effort"] = json!(settings.effort);
     }
     body
 }
 
-pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
-    let (choice, usage) = (&event["choices"][0], &event["usage"]);
+fn add_openrouter_fields(body: &mut Value, call: &Call) {
+    body["reasoning"] = match call.thinking_budget() {
+        Some(budget) => json!({ "max_tokens": budget }),
+        None => json!({ "effort": call.settings.effort }),
+    };
+    // Otherwise small endpoints drop the middle of a prompt, and some hosts ignore settings.
+    body["plugins"] = json!([{ "id": "context-compression", "enabled": false }]);
+    body["provider"] = json!({ "require_parameters": true });
+}
+
+pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
+    let choice = &event["choices"][0];
     let is_whole = choice["message"].is_object();
     let message = if is_whole {
         &choice["message"]
     } else {
         &choice["delta"]
     };
-    let reasoning = if message["reasoning"].is_string() {
-        &message["reasoning"]
-    } else {
-        &message["reasoning_content"]
-    };
-    partial.push(
-        if message["content"].is_string() {
-            &message["content"]
-        } else {
-            &choice["text"]
-        },
-        reasoning,
-    );
-    list(&message["content"])
-        .iter()
-        .for_each(|part| partial.push(&part["text"], &Value::Null));
-    if message["refusal"]
-        .as_str()
-        .is_some_and(|refusal| !refusal.is_empty())
-    {
+    let reasoning = string_or(&message["reasoning"], &message["reasoning_content"]);
+    partial.push_reasoning(reasoning);
+    partial.push_text(string_or(&message["content"], &choice["text"]));
+    for part in list(&message["content"]) {
+        partial.push_text(&part["text"]);
+    }
+    let refusal = message["refusal"].as_str().unwrap_or_default();
+    if !refusal.is_empty() {
         partial.finish = Some(Ending::Refused);
     }
-    if usage.is_object() {
-        partial.usage = Usage {
-            input: usage["prompt_tokens"].as_u64(),
-            cached: usage["prompt_tokens_details"]["cached_tokens"].as_u64(),
-            output: usage["completion_tokens"].as_u64(),
-            reasoning: usage["completion_tokens_details"]["reasoning_tokens"].as_u64(),
-            cost: usage["cost"].as_f64(),
-        };
+    if event["usage"].is_object() {
+        partial.usage = usage(&event["usage"]);
     }
-    if is_whole && !partial.text.is_empty() {
-        partial.finish.get_or_insert(Ending::Stop);
+    if is_whole {
+        partial.stop_if_answered();
     }
-    partial.end(&choice["finish_reason"])
+    partial.end(choice["finish_reason"].as_str())
+}
+
+fn string_or<'a>(value: &'a Value, fallback: &'a Value) -> &'a Value {
+    if value.is_string() { value } else { fallback }
+}
+
+fn usage(counts: &Value) -> Usage {
+    Usage {
+        input: counts["prompt_tokens"].as_u64(),
+        cached: counts["prompt_tokens_details"]["cached_tokens"].as_u64(),
+        output: counts["completion_tokens"].as_u64(),
+        reasoning: counts["completion_tokens_details"]["reasoning_tokens"].as_u64(),
+        cost: counts["cost"].as_f64(),
+    }
 }

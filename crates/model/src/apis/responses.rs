@@ -3,15 +3,19 @@
 use repobench_common::Ending;
 use serde_json::{Value, json};
 
-use super::{Call, Partial, Trouble, list};
-use crate::Usage;
+use super::call::Call;
+use super::json::list;
+use super::partial::Partial;
+use crate::answer::Usage;
+use crate::fault::Fault;
 
 pub fn body(call: &Call) -> Value {
-    let (settings, (instructions, input)) = (call.settings, call.system_and_turns());
+    let settings = call.settings;
+    let chat = call.split_chat();
     json!({
         "model": call.model(),
-        "instructions": instructions,
-        "input": input,
+        "instructions": chat.system,
+        "input": chat.turns,
         "stream": true,
         "store": false,
         "max_output_tokens": call.limit,
@@ -21,45 +25,54 @@ pub fn body(call: &Call) -> Value {
     })
 }
 
-pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Trouble> {
+pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
     let response = match event["type"].as_str() {
         Some("response.output_text.delta") => {
-            partial.push(&event["delta"], &Value::Null);
+            partial.push_text(&event["delta"]);
             return Ok(());
         }
         Some("response.completed" | "response.incomplete") => &event["response"],
         None if event["status"] == "completed" || event["status"] == "incomplete" => event,
         _ => return Ok(()),
     };
+    absorb_output(&response["output"], partial);
+    partial.usage = usage(&response["usage"]);
+    partial.end(Some(finish_reason(event, response)))
+}
+
+fn absorb_output(output: &Value, partial: &mut Partial) {
     // The last event repeats the whole text.
     let streamed = std::mem::take(&mut partial.text);
-    for item in list(&response["output"]) {
+    for item in list(output) {
         for part in list(&item["content"]).iter().chain(list(&item["summary"])) {
             match part["type"].as_str() {
-                Some("output_text") => partial.push(&part["text"], &Value::Null),
+                Some("output_text") => partial.push_text(&part["text"]),
                 Some("refusal") => partial.finish = Some(Ending::Refused),
-                _ => partial.push(&Value::Null, &part["text"]),
+                _ => partial.push_reasoning(&part["text"]),
             }
         }
     }
     if partial.text.is_empty() {
         partial.text = streamed;
     }
-    let usage = &response["usage"];
-    partial.usage = Usage {
-        input: usage["input_tokens"].as_u64(),
-        cached: usage["input_tokens_details"]["cached_tokens"].as_u64(),
-        output: usage["output_tokens"].as_u64(),
-        reasoning: usage["output_tokens_details"]["reasoning_tokens"].as_u64(),
+}
+
+fn usage(counts: &Value) -> Usage {
+    Usage {
+        input: counts["input_tokens"].as_u64(),
+        cached: counts["input_tokens_details"]["cached_tokens"].as_u64(),
+        output: counts["output_tokens"].as_u64(),
+        reasoning: counts["output_tokens_details"]["reasoning_tokens"].as_u64(),
         cost: None,
-    };
+    }
+}
+
+fn finish_reason<'a>(event: &Value, response: &'a Value) -> &'a str {
     let is_incomplete =
         response["status"] == "incomplete" || event["type"] == "response.incomplete";
-    partial.end(&json!(
-        match response["incomplete_details"]["reason"].as_str() {
-            Some(reason @ ("max_output_tokens" | "content_filter")) => reason,
-            _ if is_incomplete => "abort",
-            _ => "stop",
-        }
-    ))
+    match response["incomplete_details"]["reason"].as_str() {
+        Some(reason @ ("max_output_tokens" | "content_filter")) => reason,
+        _ if is_incomplete => "abort",
+        _ => "stop",
+    }
 }

@@ -1,57 +1,37 @@
 //! The hub's two HTTP calls: `resolve` for a file, and `tree` for a listing.
 
+use std::collections::HashSet;
+use std::fmt;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use reqwest::header::{ACCEPT_ENCODING, CONTENT_LENGTH, ETAG, LINK, RANGE};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use reqwest::header::{ACCEPT_ENCODING, AUTHORIZATION, HeaderValue, RANGE};
 use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use serde::Deserialize;
 
-use super::cache::{home, variable};
+use super::environment;
+use super::lookup::{Lookup, Version, commit_of, file_size};
 use super::repository::{Kind, Repository};
-use crate::network::client_builder;
+use crate::fault::root_cause;
+use crate::network::{client_builder, header};
 
-const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 const STALL: Duration = Duration::from_secs(300);
 const MOST_REDIRECTS: usize = 10;
-const TRIES: u32 = 4;
+const RETRIES: u32 = 4;
+const FIRST_DELAY: Duration = Duration::from_millis(200);
 
-fn is_on(name: &str) -> bool {
-    variable(name).is_some_and(|value| ["1", "true", "yes", "on"].contains(&&*value.to_lowercase()))
-}
+/// The hub gave no answer about a file, so the cache's is the best to be had.
+#[derive(Debug)]
+pub struct Outage(String);
 
-pub fn is_offline() -> bool {
-    is_on("HF_HUB_OFFLINE")
-}
-
-fn token() -> Option<String> {
-    if is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
-        return None;
+impl fmt::Display for Outage {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
     }
-    let token = variable("HF_TOKEN").or_else(stored_token)?;
-    Some(token.trim().to_owned()).filter(|token| !token.is_empty())
 }
 
-fn stored_token() -> Option<String> {
-    let path = match variable("HF_TOKEN_PATH") {
-        Some(path) => path.into(),
-        None => home()?.join("token"),
-    };
-    std::fs::read_to_string(path).ok()
-}
-
-/// What the hub says of a file's name.
-pub enum Lookup {
-    Found(Version),
-    Absent { commit: Option<String> },
-}
-
-pub struct Version {
-    pub commit: String,
-    pub etag: String,
-    pub size: Option<u64>,
-}
+impl std::error::Error for Outage {}
 
 #[derive(Deserialize)]
 struct TreeEntry {
@@ -63,38 +43,31 @@ struct TreeEntry {
 pub struct Client {
     http: reqwest::Client,
     endpoint: Url,
-    token: Option<String>,
+    authorization: Option<HeaderValue>,
 }
 
 impl Client {
     pub fn new() -> Result<Self> {
-        let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.to_owned());
-        let endpoint = Url::parse(&endpoint).ok().filter(Url::has_host);
+        // Redirects are followed by hand, to read their headers and to keep the token from them.
+        let builder = client_builder().redirect(Policy::none());
         Ok(Self {
-            http: client_builder()
-                .read_timeout(STALL)
-                .redirect(Policy::none())
-                .build()?,
-            endpoint: endpoint.context("HF_ENDPOINT must start with https:// or http://")?,
-            token: token(),
+            http: builder.read_timeout(STALL).build()?,
+            endpoint: environment::endpoint()?,
+            authorization: environment::token().map(bearer).transpose()?,
         })
     }
 
     pub async fn look_up(&self, repository: &Repository<'_>, file: &str) -> Result<Lookup> {
-        let mut url = self.file_url(repository, file);
-        for _ in 0..MOST_REDIRECTS {
-            let response = send(self.request(Method::HEAD, &url)).await?;
-            // A redirect that names the blob leads to its bytes; any other, to a renamed repository.
-            match redirect(&response) {
-                Some(next)
-                    if header(&response, "x-linked-etag").is_none() && self.is_own(&next) =>
-                {
-                    url = next
-                }
-                _ => return lookup_in(response),
-            }
+        let response = self.head(self.file_url(repository, file)).await?;
+        let status = response.status();
+        if status == StatusCode::NOT_FOUND {
+            let commit = commit_of(&response)?;
+            return Ok(Lookup::Absent { commit });
         }
-        bail!("the hub redirects without end")
+        if !status.is_success() && !status.is_redirection() {
+            return Err(self.refusal(&response));
+        }
+        Ok(Lookup::Found(Version::of(&response)?))
     }
 
     /// The file's bytes from `start` on or, if the server ignores ranges, from its beginning.
@@ -109,47 +82,75 @@ impl Client {
 
     /// The paths of all files.
     pub async fn list(&self, repository: &Repository<'_>) -> Result<Vec<String>> {
-        let parts = ["api", repository.plural()]
-            .into_iter()
-            .chain(repository.id.split('/'));
-        let mut url = self.url(parts.chain(["tree", repository.revision]));
-        url.set_query(Some("recursive=true"));
         let mut paths = Vec::new();
-        let mut page = Some(url);
+        let mut seen = HashSet::new();
+        let mut page = Some(self.tree_url(repository));
         while let Some(url) = page {
+            ensure!(seen.insert(url.clone()), "the listing has no end");
             let response = self.get(url, 0).await?;
             page = next_page(&response);
-            let entries: Vec<TreeEntry> = response.json().await?;
-            let files = entries.into_iter().filter(|entry| entry.kind == "file");
-            paths.extend(files.map(|file| file.path));
+            paths.extend(files_on_page(response).await?);
         }
         Ok(paths)
     }
 
-    async fn get(&self, mut url: Url, start: u64) -> Result<Response> {
+    /// A redirect that gives a size leads to a large file's bytes, and says all that is needed.
+    /// Any other on the hub leads to a small file, or to a renamed repository.
+    async fn head(&self, mut url: Url) -> Result<Response> {
         for _ in 0..MOST_REDIRECTS {
-            let mut request = self.request(Method::GET, &url);
-            if start > 0 {
-                request = request.header(RANGE, format!("bytes={start}-"));
-            }
-            let response = send(request).await?;
+            let response = self.send(Method::HEAD, &url, 0).await?;
             match redirect(&response) {
-                Some(next) => url = next,
-                None => return accepted(response),
+                Some(next) if self.is_own(&next) && file_size(&response).is_none() => url = next,
+                _ => return Ok(response),
             }
         }
         bail!("the hub redirects without end")
     }
 
-    fn request(&self, method: Method, url: &Url) -> RequestBuilder {
-        let request = self
-            .http
-            .request(method, url.clone())
-            .header(ACCEPT_ENCODING, "identity");
-        match &self.token {
-            Some(token) if self.is_own(url) => request.bearer_auth(token),
-            _ => request,
+    async fn get(&self, mut url: Url, start: u64) -> Result<Response> {
+        for _ in 0..MOST_REDIRECTS {
+            let response = self.send(Method::GET, &url, start).await?;
+            match redirect(&response) {
+                Some(next) => url = next,
+                None if response.status().is_success() => return Ok(response),
+                None => return Err(self.refusal(&response)),
+            }
         }
+        bail!("the hub redirects without end")
+    }
+
+    /// Tries again while the server is busy or drops the connection.
+    async fn send(&self, method: Method, url: &Url, start: u64) -> Result<Response, Outage> {
+        let mut retries = 0;
+        loop {
+            let cause = match self.request(method.clone(), url, start).send().await {
+                Ok(response) if !is_busy(response.status()) => return Ok(response),
+                Ok(response) => format!("HTTP {}", response.status()),
+                // This has taken long enough already.
+                Err(error) if error.is_timeout() => return Err(outage(url, "no answer in time")),
+                Err(error) => root_cause(&error.without_url()),
+            };
+            if retries == RETRIES {
+                return Err(outage(url, &cause));
+            }
+            tokio::time::sleep(FIRST_DELAY * (1 << retries)).await;
+            retries += 1;
+        }
+    }
+
+    fn request(&self, method: Method, url: &Url, start: u64) -> RequestBuilder {
+        let mut request = self.http.request(method, url.clone());
+        // Sizes and ranges must count the file's own bytes.
+        request = request.header(ACCEPT_ENCODING, "identity");
+        if start > 0 {
+            request = request.header(RANGE, format!("bytes={start}-"));
+        }
+        if let Some(authorization) = &self.authorization
+            && self.is_own(url)
+        {
+            request = request.header(AUTHORIZATION, authorization);
+        }
+        request
     }
 
     /// Large files lie on other hosts, which must not see the token.
@@ -157,97 +158,95 @@ impl Client {
         url.origin() == self.endpoint.origin()
     }
 
-    fn file_url(&self, repository: &Repository, file: &str) -> Url {
-        let prefix = matches!(repository.kind, Kind::Dataset).then(|| repository.plural());
-        let parts = prefix.into_iter().chain(repository.id.split('/'));
-        self.url(
-            parts
-                .chain(["resolve", repository.revision])
-                .chain(file.split('/')),
-        )
+    fn refusal(&self, response: &Response) -> anyhow::Error {
+        let status = response.status();
+        let has_token = self.authorization.is_some();
+        let meaning = match status {
+            _ if !self.is_own(response.url()) => {
+                return anyhow!("HTTP {status} from {}", host(response.url()));
+            }
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN if has_token => {
+                "there is no such repository, or the token (HF_TOKEN, or the stored one) gives no \
+                 access to it"
+            }
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
+                "there is no such repository, or it needs a token in HF_TOKEN"
+            }
+            StatusCode::NOT_FOUND => "there is no such repository, revision or file",
+            _ => return anyhow!("HTTP {status}"),
+        };
+        anyhow!("HTTP {}: {meaning}", status.as_u16())
     }
 
-    fn url<'a>(&self, parts: impl Iterator<Item = &'a str>) -> Url {
+    fn file_url(&self, repository: &Repository, file: &str) -> Url {
+        let mut segments = match repository.kind {
+            Kind::Model => Vec::new(),
+            Kind::Dataset => vec![repository.plural()],
+        };
+        segments.extend(repository.id.split('/'));
+        segments.extend(["resolve", repository.revision]);
+        segments.extend(file.split('/'));
+        self.url(&segments)
+    }
+
+    fn tree_url(&self, repository: &Repository) -> Url {
+        let mut segments = vec!["api", repository.plural()];
+        segments.extend(repository.id.split('/'));
+        segments.extend(["tree", repository.revision]);
+        let mut url = self.url(&segments);
+        url.set_query(Some("recursive=true"));
+        url
+    }
+
+    fn url(&self, segments: &[&str]) -> Url {
         let mut url = self.endpoint.clone();
         if let Ok(mut path) = url.path_segments_mut() {
-            path.pop_if_empty().extend(parts);
+            path.pop_if_empty().extend(segments);
         }
         url
     }
 }
 
-/// Tries again while the hub is busy.
-async fn send(request: RequestBuilder) -> Result<Response> {
-    for attempt in 1..TRIES {
-        let copy = request
-            .try_clone()
-            .context("the hub's token holds a character that a header cannot")?;
-        let response = copy.send().await.map_err(reqwest::Error::without_url)?;
-        let status = response.status();
-        if status != StatusCode::TOO_MANY_REQUESTS && !status.is_server_error() {
-            return Ok(response);
-        }
-        tokio::time::sleep(Duration::from_millis(200 << attempt)).await;
-    }
-    Ok(request.send().await.map_err(reqwest::Error::without_url)?)
+fn bearer(token: String) -> Result<HeaderValue> {
+    let mut value = HeaderValue::try_from(format!("Bearer {token}"))
+        .context("the hub's token holds a character that a header cannot")?;
+    value.set_sensitive(true);
+    Ok(value)
 }
 
-fn header<'a>(response: &'a Response, name: impl reqwest::header::AsHeaderName) -> Option<&'a str> {
-    response.headers().get(name)?.to_str().ok()
+fn is_busy(status: StatusCode) -> bool {
+    status.is_server_error()
+        || status == StatusCode::TOO_MANY_REQUESTS
+        || status == StatusCode::REQUEST_TIMEOUT
+}
+
+fn outage(url: &Url, cause: &str) -> Outage {
+    Outage(format!("cannot reach {}: {cause}", host(url)))
+}
+
+/// For messages: the rest of an address may hold a password or a signature.
+fn host(url: &Url) -> String {
+    url.origin().ascii_serialization()
 }
 
 fn redirect(response: &Response) -> Option<Url> {
-    let location = header(response, "location").filter(|_| response.status().is_redirection())?;
+    if !response.status().is_redirection() {
+        return None;
+    }
+    let location = header(response.headers(), "location")?;
     response.url().join(location).ok()
 }
 
 fn next_page(response: &Response) -> Option<Url> {
-    let link = header(response, LINK)?
-        .split(',')
-        .find(|link| link.contains("rel=\"next\""))?;
+    let mut links = header(response.headers(), "link")?.split(',');
+    let link = links.find(|link| link.contains("rel=\"next\""))?;
     let (target, _) = link.trim().strip_prefix('<')?.split_once('>')?;
     response.url().join(target).ok()
 }
 
-fn accepted(response: Response) -> Result<Response> {
-    match response.status() {
-        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => bail!(
-            "HTTP {}: there is no such repository, or it needs a token in HF_TOKEN",
-            response.status().as_u16()
-        ),
-        status if status.is_client_error() || status.is_server_error() => bail!("HTTP {status}"),
-        _ => Ok(response),
-    }
-}
-
-fn lookup_in(response: Response) -> Result<Lookup> {
-    let commit = header(&response, "x-repo-commit")
-        .map(file_name)
-        .transpose()?;
-    if response.status() == StatusCode::NOT_FOUND {
-        return Ok(Lookup::Absent { commit });
-    }
-    let response = accepted(response)?;
-    let etag = header(&response, "x-linked-etag").or(header(&response, ETAG));
-    let own_size = header(&response, CONTENT_LENGTH).filter(|_| response.status().is_success());
-    let size = header(&response, "x-linked-size").or(own_size);
-    let (Some(commit), Some(etag)) = (commit, etag) else {
-        bail!("the server names no commit or ETag, as the hub would. Check HF_ENDPOINT");
-    };
-    Ok(Lookup::Found(Version {
-        commit,
-        etag: file_name(etag.trim_start_matches("W/").trim_matches('"'))?,
-        size: size.and_then(|size| size.parse().ok()),
-    }))
-}
-
-fn file_name(name: &str) -> Result<String> {
-    let is_plain = name
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    ensure!(
-        is_plain && !name.is_empty(),
-        "the server gives {name:?} as a commit or ETag"
-    );
-    Ok(name.to_owned())
+async fn files_on_page(response: Response) -> Result<Vec<String>> {
+    let entries = response.json::<Vec<TreeEntry>>().await;
+    let entries = entries.map_err(reqwest::Error::without_url)?;
+    let files = entries.into_iter().filter(|entry| entry.kind == "file");
+    Ok(files.map(|file| file.path).collect())
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::Cache;
-use super::client::{Client, is_offline};
-use super::download::download;
-use super::repository::{Kind, Repository};
+use super::client::{Client, Outage};
+use super::download::Downloader;
+use super::environment::is_offline;
+use super::progress::tell;
+use super::repository::{Kind, Repository, check_path};
 
 /// Downloads the files of `owner/name[@revision][/folder]` that `wanted` picks.
 /// Gives each one's name and local path.
@@ -15,55 +17,108 @@ pub async fn dataset_files(
     dataset: &str,
     wanted: impl Fn(&str) -> bool,
 ) -> Result<Vec<(String, PathBuf)>> {
-    let mut parts = dataset.trim_start_matches("datasets/").splitn(3, '/');
-    let (owner, name) = parts
-        .next()
-        .zip(parts.next())
-        .context("write a hub data set as hf://owner/name")?;
-    let folder = parts.next().unwrap_or_default();
-    let (name, revision) = name.split_once('@').unwrap_or((name, "main"));
-    let revision = if revision == "~parquet" {
-        "refs/convert/parquet"
-    } else {
-        revision
+    let address = Address::parse(dataset)?;
+    let repository = Repository::new(Kind::Dataset, &address.id, address.revision)?;
+    let source = Source {
+        dataset,
+        cache: Cache::of(&repository)?,
+        repository,
+        client: (!is_offline()).then(Client::new).transpose()?,
     };
-    let id = format!("{owner}/{name}");
-    let repository = Repository::new(Kind::Dataset, &id, revision)?;
-
-    let cache = Cache::of(&repository)?;
-    let client = if is_offline() {
-        None
-    } else {
-        Some(Client::new()?)
-    };
-    let mut paths = match &client {
-        Some(client) => client.list(&repository).await.with_context(|| {
-            format!(
-                "cannot list hf://{dataset}. Check the name, or download it and give the folder"
-            )
-        })?,
-        None => {
-            eprintln!(
-                "note: HF_HUB_OFFLINE is set, so only the cached files of hf://{dataset} are read"
-            );
-            cache
-                .files()
-                .with_context(|| format!("hf://{dataset} is not in the hub's cache"))?
-        }
-    };
-    paths.retain(|path| path.starts_with(folder) && wanted(path));
+    let mut paths = source.list().await?;
+    paths.retain(|path| path.starts_with(address.folder) && wanted(path));
     paths.sort();
 
     let mut files = Vec::new();
     for path in paths {
-        let failure = || format!("cannot download {path} of hf://{dataset}");
-        let file = match &client {
-            Some(client) => download(client, &repository, &path)
-                .await
-                .with_context(failure)?,
-            None => cache.find(&path),
-        };
-        files.push((format!("{name}/{path}"), file.with_context(failure)?));
+        let file = source.file(&path).await;
+        let file = file.with_context(|| format!("cannot download {path} of hf://{dataset}"))?;
+        files.push((format!("{}/{path}", address.name), file));
     }
     Ok(files)
+}
+
+struct Address<'a> {
+    /// `owner/name`.
+    id: String,
+    name: &'a str,
+    revision: &'a str,
+    folder: &'a str,
+}
+
+impl<'a> Address<'a> {
+    fn parse(dataset: &'a str) -> Result<Self> {
+        let Some((owner, rest)) = dataset.trim_start_matches("datasets/").split_once('/') else {
+            bail!("write a hub data set as hf://owner/name");
+        };
+        let (name, folder) = rest.split_once('/').unwrap_or((rest, ""));
+        let (name, revision) = match name.split_once('@') {
+            Some((name, "~parquet")) => (name, "refs/convert/parquet"),
+            Some(name_and_revision) => name_and_revision,
+            None => (name, "main"),
+        };
+        Ok(Self {
+            id: format!("{owner}/{name}"),
+            name,
+            revision,
+            folder,
+        })
+    }
+}
+
+struct Source<'a> {
+    /// As the user wrote it.
+    dataset: &'a str,
+    repository: Repository<'a>,
+    cache: Cache,
+    /// `None` offline.
+    client: Option<Client>,
+}
+
+impl Source<'_> {
+    async fn list(&self) -> Result<Vec<String>> {
+        let Some(client) = &self.client else {
+            return self.list_cached();
+        };
+        let error = match client.list(&self.repository).await {
+            Ok(paths) => return Ok(paths),
+            Err(error) => error,
+        };
+        // The cache may hold only some of the files, which would change a score, so the user
+        // must choose it.
+        let advice = if error.is::<Outage>() && !self.cache.files().is_empty() {
+            "Set HF_HUB_OFFLINE=1 to read the files that are cached"
+        } else {
+            "Check the name, or download it and give the folder"
+        };
+        Err(error.context(format!("cannot list hf://{}. {advice}", self.dataset)))
+    }
+
+    fn list_cached(&self) -> Result<Vec<String>> {
+        let dataset = self.dataset;
+        let paths = self.cache.files();
+        ensure!(
+            !paths.is_empty(),
+            "hf://{dataset} is not in the hub's cache, and HF_HUB_OFFLINE is set"
+        );
+        tell(&format!(
+            "note: HF_HUB_OFFLINE is set, so only the cached files of hf://{dataset} are read"
+        ));
+        Ok(paths)
+    }
+
+    async fn file(&self, path: &str) -> Result<PathBuf> {
+        check_path(path)?;
+        let Some(client) = &self.client else {
+            let cached = self.cache.find(path);
+            return cached.context("the cache has lost it, and HF_HUB_OFFLINE is set");
+        };
+        let downloader = Downloader {
+            client,
+            repository: &self.repository,
+            cache: &self.cache,
+        };
+        let file = downloader.download(path).await?;
+        file.context("the hub lists it, but does not have it")
+    }
 }

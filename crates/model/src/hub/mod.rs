@@ -1,13 +1,15 @@
-//! Files of models and data sets, from a folder or from the Hugging Face Hub through its usual cache.
+//! Files of models and data sets, from a folder or from the Hugging Face Hub through its cache.
 
 mod cache;
 mod client;
 mod datasets;
 mod download;
-mod models;
+mod environment;
+mod lookup;
+pub(crate) mod models;
+mod progress;
 mod repository;
+mod transfer;
 
 pub use datasets::dataset_files;
-pub use models::{
-    Description, describe, json_file, model_file, optional_model_file, tokenizer_config,
-};
+pub use models::{Description, describe};

@@ -2,44 +2,63 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::cache::Cache;
-use super::client::{Client, is_offline};
-use super::download::download;
-use super::repository::{Kind, Repository};
+use super::client::Client;
+use super::download::Downloader;
+use super::environment::is_offline;
+use super::repository::{Kind, Repository, check_path};
 
 const USUAL_CONTEXT: u64 = 2_048;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// The cache's note that the file is absent saves a request.
+    Optional,
+    /// The hub is asked in spite of such a note, for the file may have been added since.
+    Required,
+}
+
 /// `None` if the model has no such file or, offline, if the cache has none.
 pub async fn optional_model_file(model: &str, file: &str) -> Result<Option<PathBuf>> {
+    find(model, file, Need::Optional).await
+}
+
+pub async fn model_file(model: &str, file: &str) -> Result<PathBuf> {
+    match find(model, file, Need::Required).await? {
+        Some(path) => Ok(path),
+        None if is_offline() && !Path::new(model).is_dir() => {
+            bail!("{file} of {model} is not in the hub's cache, and HF_HUB_OFFLINE is set")
+        }
+        None => bail!("{model} has no {file}. Check the name, or give a folder"),
+    }
+}
+
+async fn find(model: &str, file: &str, need: Need) -> Result<Option<PathBuf>> {
     if Path::new(model).is_dir() {
         return Ok(Some(Path::new(model).join(file)).filter(|path| path.exists()));
     }
     ensure!(!model.starts_with(['/', '.']), "there is no folder {model}");
+    // The names of shards come from the model's own index.
+    check_path(file)?;
     let repository = Repository::new(Kind::Model, model, "main")?;
     let cache = Cache::of(&repository)?;
-    let cached = cache.find(file);
-    if cached.is_some() || cache.knows_to_be_absent(file) || is_offline() {
-        return Ok(cached);
+    // A cached file needs no network.
+    if let Some(path) = cache.find(file) {
+        return Ok(Some(path));
     }
-    download(&Client::new()?, &repository, file)
-        .await
-        .with_context(|| {
-            format!(
-                "cannot download {file} of {model} from the hub. Check the name, or give a folder"
-            )
-        })
-}
-
-pub async fn model_file(model: &str, file: &str) -> Result<PathBuf> {
-    optional_model_file(model, file).await?.with_context(|| {
-        if is_offline() && !Path::new(model).is_dir() {
-            format!("{file} of {model} is not in the hub's cache, and HF_HUB_OFFLINE is set")
-        } else {
-            format!("{model} has no {file}. Check the name, or give a folder")
-        }
+    if is_offline() || (need == Need::Optional && cache.knows_to_be_absent(file)) {
+        return Ok(None);
+    }
+    let downloader = Downloader {
+        client: &Client::new()?,
+        repository: &repository,
+        cache: &cache,
+    };
+    downloader.download(file).await.with_context(|| {
+        format!("cannot download {file} of {model} from the hub. Check the name, or give a folder")
     })
 }
 
@@ -69,10 +88,9 @@ pub struct Description {
 
 pub async fn describe(model: &str) -> Result<Description> {
     let config = json_file(model, "config.json").await?;
+    let context = config["max_position_embeddings"].as_u64();
     Ok(Description {
         is_chat: tokenizer_config(model).await?["chat_template"].is_string(),
-        context: config["max_position_embeddings"]
-            .as_u64()
-            .unwrap_or(USUAL_CONTEXT) as usize,
+        context: context.unwrap_or(USUAL_CONTEXT) as usize,
     })
 }

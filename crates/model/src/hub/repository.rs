@@ -33,10 +33,12 @@ impl<'a> Repository<'a> {
 
 /// Names come from users and from the server, and each becomes part of a path in the cache.
 pub fn check_path(name: &str) -> Result<()> {
-    let is_plain = |part: &str| !["", ".", ".."].contains(&part) && !part.contains(['\\', ':']);
-    ensure!(
-        name.split('/').all(is_plain),
-        "{name:?} is not a name on the hub"
-    );
+    let is_plain = name.split('/').all(is_plain_part);
+    ensure!(is_plain, "{name:?} is not a name on the hub");
     Ok(())
+}
+
+fn is_plain_part(part: &str) -> bool {
+    let names_folder_or_drive = cfg!(windows) && part.contains(['\\', ':']);
+    !["", ".", ".."].contains(&part) && !names_folder_or_drive
 }

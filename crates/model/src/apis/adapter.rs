@@ -1,0 +1,100 @@
+//! Chooses the API that a model speaks, and hands each job to that API's module.
+
+use anyhow::{Result, bail};
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+
+use super::call::Call;
+use super::json::{drop_unset, merge};
+use super::partial::Partial;
+use super::{anthropic, google, ollama, openai, responses};
+use crate::diagnosis::{Diagnosis, classify};
+use crate::provider::Provider;
+use crate::settings::{Api, Settings};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Adapter {
+    Chat,
+    Completions,
+    Responses,
+    Anthropic,
+    Google,
+    OllamaChat,
+    OllamaRaw,
+}
+
+impl Adapter {
+    pub fn of(settings: &Settings) -> Result<Self> {
+        let (provider, _) = settings.provider()?;
+        let api = settings.api.unwrap_or(Api::Chat);
+        Ok(match (provider, api) {
+            (Provider::Anthropic, Api::Chat) => Self::Anthropic,
+            (Provider::Google, Api::Chat) => Self::Google,
+            (Provider::Ollama, Api::Chat) => Self::OllamaChat,
+            (Provider::Ollama, Api::Completions) => Self::OllamaRaw,
+            (Provider::Anthropic | Provider::Google | Provider::Ollama, _) => {
+                bail!("{provider}/ has no `{api}` API. Leave out --api")
+            }
+            (_, Api::Chat) => Self::Chat,
+            (_, Api::Responses) => Self::Responses,
+            (_, Api::Completions) => Self::Completions,
+        })
+    }
+
+    /// Without a limit, Anthropic refuses the request and raw completions stop after 16 tokens.
+    pub fn needs_limit(self) -> bool {
+        matches!(self, Self::Anthropic | Self::Completions)
+    }
+
+    pub fn url(self, base: &str, settings: &Settings) -> String {
+        let root = base.trim_end_matches("/v1beta").trim_end_matches("/v1");
+        match self {
+            Self::Chat => format!("{base}/chat/completions"),
+            Self::Completions => format!("{base}/completions"),
+            Self::Responses => format!("{base}/responses"),
+            Self::Anthropic => format!("{root}/v1/messages"),
+            Self::Google => google::url(root, settings),
+            Self::OllamaChat => format!("{root}/api/chat"),
+            Self::OllamaRaw => format!("{root}/api/generate"),
+        }
+    }
+
+    pub fn body(self, call: &Call) -> Value {
+        let is_raw = matches!(self, Self::Completions | Self::OllamaRaw);
+        let mut body = match self {
+            Self::Chat | Self::Completions => openai::body(call, is_raw),
+            Self::Responses => responses::body(call),
+            Self::Anthropic => anthropic::body(call),
+            Self::Google => google::body(call),
+            Self::OllamaChat | Self::OllamaRaw => ollama::body(call, is_raw),
+        };
+        if let Some(extra) = &call.settings.extra_body {
+            merge(&mut body, Value::Object(extra.clone()));
+        }
+        drop_unset(&mut body);
+        body
+    }
+
+    /// Adds a streamed event, or a whole response, to the answer.
+    pub fn absorb(self, event: &Value, partial: &mut Partial) -> Result<(), Diagnosis> {
+        if is_error(event) {
+            return Err(classify(None, &HeaderMap::new(), &event.to_string()));
+        }
+        let outcome = match self {
+            Self::Chat | Self::Completions => openai::absorb(event, partial),
+            Self::Responses => responses::absorb(event, partial),
+            Self::Anthropic => anthropic::absorb(event, partial),
+            Self::Google => google::absorb(event, partial),
+            Self::OllamaChat | Self::OllamaRaw => ollama::absorb(event, partial),
+        };
+        outcome.map_err(Diagnosis::from)
+    }
+}
+
+fn is_error(event: &Value) -> bool {
+    !event["error"].is_null()
+        || !event["choices"][0]["error"].is_null()
+        || event["type"] == "error"
+        || event["type"] == "response.failed"
+        || event["object"] == "error"
+}

@@ -1,0 +1,5 @@
+//! Models behind an HTTP API.
+
+pub mod client;
+mod connection;
+mod response;
