@@ -1,9 +1,8 @@
 //! Languages, parsing, and the comparison of syntax trees.
 
 mod compare;
-mod forgiven;
 mod language;
-mod line_breaks;
+mod nodes;
 mod parse;
 mod python_lines;
 pub mod sources;
@@ -11,5 +10,6 @@ mod words;
 
 pub use compare::{Comparison, compare};
 pub use language::{ByLanguage, Language};
-pub use parse::{children, first_error_line, parse, syntax_error_line, text_of, walk};
+pub use nodes::{children, text_of, walk};
+pub use parse::{first_error_line, parse, syntax_error_line};
 pub use words::{BLOCKS, identifiers, is_comment, is_word_char};

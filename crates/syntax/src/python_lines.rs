@@ -1,93 +1,146 @@
 //! CPython's rules for logical lines and their indentation, which tree-sitter does not enforce.
 
-/// Indentation measured with tabs as eight columns and as one. CPython demands that both tell the same story.
-type Depth = (usize, usize);
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const FORM_FEED: u8 = b'\x0c';
+const TAB_COLUMNS: usize = 8;
+
+/// Indentation measured in two ways. CPython demands that both tell the same story.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Depth {
+    /// A tab reaches the next tab stop.
+    columns: usize,
+    /// A tab counts as one.
+    characters: usize,
+}
+
+impl Depth {
+    fn is_deeper_than(self, outer: Self) -> bool {
+        self.columns > outer.columns && self.characters > outer.characters
+    }
+}
+
+struct LogicalLine {
+    depth: Depth,
+    /// The offset after its indentation.
+    start: usize,
+    /// `None` for a line that is blank or only a comment.
+    last_code_byte: Option<u8>,
+    /// The offset of the next line.
+    end: usize,
+}
+
+impl LogicalLine {
+    fn read(bytes: &[u8], mut at: usize) -> Self {
+        let depth = skip_indentation(bytes, &mut at);
+        let start = at;
+        let mut open_brackets = 0usize;
+        let mut last_code_byte = None;
+        while let Some(&byte) = bytes.get(at) {
+            at += 1;
+            match byte {
+                b'\n' if open_brackets == 0 => break,
+                b'#' => at = end_of_comment(bytes, at),
+                b'\\' if bytes[at..].starts_with(b"\r\n") => at += 2,
+                b'\\' => at += 1,
+                b' ' | b'\t' | b'\r' | b'\n' => {}
+                _ => {
+                    last_code_byte = Some(byte);
+                    match byte {
+                        b'(' | b'[' | b'{' => open_brackets += 1,
+                        b')' | b']' | b'}' => open_brackets = open_brackets.saturating_sub(1),
+                        b'"' | b'\'' => at = end_of_string(bytes, at - 1),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        Self {
+            depth,
+            start,
+            last_code_byte,
+            end: at,
+        }
+    }
+}
 
 /// The offset of each logical line's first token, or the line, from 1, that is wrongly indented.
 pub fn logical_starts(source: &str) -> Result<Vec<usize>, usize> {
     let bytes = source.as_bytes();
-    let line_at = |offset: usize| memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1;
-    let mut depths: Vec<Depth> = vec![(0, 0)];
+    let mut open_blocks = vec![Depth::default()];
     let mut starts = Vec::new();
     let mut expects_block = false;
-    let mut at = if source.starts_with('\u{feff}') { 3 } else { 0 };
+    let mut at = 0;
+    if source.starts_with(BYTE_ORDER_MARK) {
+        at = BYTE_ORDER_MARK.len_utf8();
+    }
     while at < bytes.len() {
-        let (depth, first) = indentation(bytes, at);
-        let (last_token, next) = end_of_logical_line(bytes, first);
-        if let Some(last_token) = last_token {
-            if !enter(&mut depths, depth, expects_block) {
-                return Err(line_at(first));
-            }
-            starts.push(first);
-            expects_block = last_token == b':';
-        }
-        at = next;
-    }
-    if expects_block {
-        Err(line_at(starts.last().copied().unwrap_or(0)))
-    } else {
-        Ok(starts)
-    }
-}
-
-fn enter(depths: &mut Vec<Depth>, depth: Depth, expects_block: bool) -> bool {
-    if expects_block {
-        let deeper = depths
-            .last()
-            .is_some_and(|outer| depth.0 > outer.0 && depth.1 > outer.1);
-        depths.push(depth);
-        return deeper;
-    }
-    while depths.last().is_some_and(|open| open.0 > depth.0) {
-        depths.pop();
-    }
-    depths.last() == Some(&depth)
-}
-
-fn indentation(bytes: &[u8], mut at: usize) -> (Depth, usize) {
-    let mut depth = (0, 0);
-    loop {
-        depth = match bytes.get(at) {
-            Some(b' ') => (depth.0 + 1, depth.1 + 1),
-            Some(b'\t') => (depth.0 / 8 * 8 + 8, depth.1 + 1),
-            Some(b'\x0c') => (0, 0),
-            _ => return (depth, at),
+        let line = LogicalLine::read(bytes, at);
+        at = line.end;
+        let Some(last_code_byte) = line.last_code_byte else {
+            continue;
         };
-        at += 1;
+        let is_legal = if expects_block {
+            open_block(&mut open_blocks, line.depth)
+        } else {
+            return_to_block(&mut open_blocks, line.depth)
+        };
+        if !is_legal {
+            return Err(line_number(bytes, line.start));
+        }
+        starts.push(line.start);
+        expects_block = last_code_byte == b':';
+    }
+    if expects_block {
+        return Err(line_number(bytes, starts.last().copied().unwrap_or(0)));
+    }
+    Ok(starts)
+}
+
+fn line_number(bytes: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1
+}
+
+/// Says whether the new block is deeper than the one round it.
+fn open_block(open_blocks: &mut Vec<Depth>, depth: Depth) -> bool {
+    let is_deeper = open_blocks
+        .last()
+        .is_some_and(|&outer| depth.is_deeper_than(outer));
+    open_blocks.push(depth);
+    is_deeper
+}
+
+/// Closes the deeper blocks, and says whether one at just this depth is left.
+fn return_to_block(open_blocks: &mut Vec<Depth>, depth: Depth) -> bool {
+    while open_blocks
+        .last()
+        .is_some_and(|open| open.columns > depth.columns)
+    {
+        open_blocks.pop();
+    }
+    open_blocks.last() == Some(&depth)
+}
+
+fn skip_indentation(bytes: &[u8], at: &mut usize) -> Depth {
+    let mut depth = Depth::default();
+    loop {
+        match bytes.get(*at) {
+            Some(b' ') => {
+                depth.columns += 1;
+                depth.characters += 1;
+            }
+            Some(b'\t') => {
+                depth.columns = (depth.columns + 1).next_multiple_of(TAB_COLUMNS);
+                depth.characters += 1;
+            }
+            Some(&FORM_FEED) => depth = Depth::default(),
+            _ => return depth,
+        }
+        *at += 1;
     }
 }
 
-/// The line's last byte of code, if it has any, and the offset of the next line.
-fn end_of_logical_line(bytes: &[u8], mut at: usize) -> (Option<u8>, usize) {
-    let mut open_brackets = 0usize;
-    let mut last_token = None;
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'\n' if open_brackets == 0 => break,
-            b'#' => {
-                at = memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
-            }
-            b'\\' => {
-                at += if bytes[at..].starts_with(b"\r\n") {
-                    2
-                } else {
-                    1
-                }
-            }
-            b' ' | b'\t' | b'\r' | b'\n' => {}
-            _ => {
-                last_token = Some(byte);
-                match byte {
-                    b'(' | b'[' | b'{' => open_brackets += 1,
-                    b')' | b']' | b'}' => open_brackets = open_brackets.saturating_sub(1),
-                    b'"' | b'\'' => at = end_of_string(bytes, at - 1),
-                    _ => {}
-                }
-            }
-        }
-    }
-    (last_token, at)
+fn end_of_comment(bytes: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length)
 }
 
 fn end_of_string(bytes: &[u8], start: usize) -> usize {

@@ -3,44 +3,47 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use ignore::{DirEntry, WalkBuilder};
 use tree_sitter::Tree;
 
-use super::{Language, parse};
+use crate::language::Language;
+use crate::parse::parse;
 
+/// A file's path below the repository's root, and its language.
 pub type SourcePath = (String, Language);
 
 const MAX_SOURCE_BYTES: u64 = 2 << 20;
 
 /// The files under `start` that git would not ignore, in a fixed order. Links are not followed.
 pub fn project_files(start: &Path) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> + use<> {
-    let mut walk = ignore::WalkBuilder::new(start);
-    walk.hidden(false)
+    WalkBuilder::new(start)
+        .hidden(false)
         .require_git(false)
         .git_global(false)
-        .sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| entry.file_name() != ".git");
-    let is_file = |entry: &ignore::DirEntry| entry.file_type().is_some_and(|kind| kind.is_file());
-    walk.build()
-        .filter(move |entry| entry.as_ref().map_or(true, is_file))
-        .map(|entry| entry.map(ignore::DirEntry::into_path))
+        .sort_by_file_name(Ord::cmp)
+        .filter_entry(|entry| entry.file_name() != ".git")
+        .build()
+        .filter(|entry| entry.as_ref().map_or(true, is_file))
+        .map(|entry| entry.map(DirEntry::into_path))
+}
+
+fn is_file(entry: &DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_file())
 }
 
 /// `path` below `root`, with `/` between its parts on every platform.
 pub fn relative_name(path: &Path, root: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = path
-        .strip_prefix(root)
-        .ok()?
-        .iter()
-        .map(|part| part.to_str())
-        .collect();
+    let below = path.strip_prefix(root).ok()?;
+    let parts: Option<Vec<&str>> = below.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
 }
 
-/// A source file's text with `\n` for line ends and no BOM, and its tree; `None` if it is unfit to use.
+/// A source file's text with `\n` for line ends and no BOM, and its tree.
+/// `None` if it is unfit to use.
 pub fn read(path: &Path, language: Language) -> Option<(String, Tree)> {
-    std::fs::metadata(path)
-        .ok()
-        .filter(|metadata| metadata.len() <= MAX_SOURCE_BYTES)?;
+    if std::fs::metadata(path).ok()?.len() > MAX_SOURCE_BYTES {
+        return None;
+    }
     let text = std::fs::read_to_string(path)
         .ok()?
         .trim_start_matches('\u{feff}')
@@ -49,35 +52,37 @@ pub fn read(path: &Path, language: Language) -> Option<(String, Tree)> {
     Some((text, tree))
 }
 
-/// The repository's root, its name, and its source files in these languages by their paths below the root.
+/// The repository's root, its name, and its source files in these languages.
 pub fn list(root: &Path, languages: &[Language]) -> Result<(PathBuf, String, Vec<SourcePath>)> {
     let root = root
         .canonicalize()
         .ok()
         .filter(|root| root.is_dir())
         .with_context(|| format!("there is no folder {}", root.display()))?;
-    let paths = project_files(&root).filter_map(|path| relative_name(&path.ok()?, &root));
-    let files: Vec<_> = paths
-        .filter_map(|path| {
-            Language::of_path(&path)
-                .filter(|language| languages.contains(language))
-                .map(|language| (path, language))
-        })
-        .collect();
-    let extensions: Vec<String> = languages
-        .iter()
-        .map(|language| format!(".{}", language.extension()))
-        .collect();
+    let mut files = Vec::new();
+    for file in project_files(&root).flatten() {
+        if let Some(path) = relative_name(&file, &root)
+            && let Some(language) = Language::of_path(&path)
+            && languages.contains(&language)
+        {
+            files.push((path, language));
+        }
+    }
     ensure!(
         !files.is_empty(),
         "{} has no source files. Looked for {} outside what .gitignore excludes",
         root.display(),
-        extensions.join(", ")
+        listed_extensions(languages)
     );
-    let name = root
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
+    let name = root.file_name().unwrap_or_default();
+    let name = name.to_string_lossy().into_owned();
     Ok((root, name, files))
+}
+
+fn listed_extensions(languages: &[Language]) -> String {
+    let extensions: Vec<String> = languages
+        .iter()
+        .map(|language| format!(".{}", language.extension()))
+        .collect();
+    extensions.join(", ")
 }
