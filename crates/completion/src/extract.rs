@@ -1,10 +1,12 @@
 //! Takes the one line that is scored out of a completion.
 
-use repobench_patch::internal::without_reasoning;
+use repobench_patch::internal::{is_blank, without_reasoning};
 use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 
-use super::is_python_space;
+use crate::text::is_python_space;
+
+const FENCE: &str = "```";
 
 /// Whose post-processing and rounding apply.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -15,37 +17,50 @@ pub enum Rules {
     LongBench,
 }
 
-/// The first line that is neither blank nor comment. As in the official code, a block comment closes only on a later line.
-pub fn first_code_line(completion: &str, language: Language) -> Option<&str> {
-    let (openers, closers): (&[&str], &[&str]) = if language == Language::Python {
-        (&["\"\"\"", "'''"], &["\"\"\"", "'''"])
-    } else {
-        (&["/*"], &["*/"])
-    };
-    let mut in_comment = false;
-    completion.split('\n').find(|line| {
-        let line = line.trim_matches(is_python_space);
-        let was_in_comment = in_comment;
-        in_comment = if in_comment {
-            !closers.iter().any(|closer| line.ends_with(closer))
+struct BlockComments {
+    openers: &'static [&'static str],
+    closers: &'static [&'static str],
+}
+
+impl BlockComments {
+    fn of(language: Language) -> Self {
+        if language == Language::Python {
+            let quotes = &["\"\"\"", "'''"];
+            Self {
+                openers: quotes,
+                closers: quotes,
+            }
         } else {
-            openers.iter().any(|opener| line.starts_with(opener))
-        };
-        !was_in_comment
-            && !in_comment
-            && !line.is_empty()
-            && !line.starts_with(language.line_comment())
-    })
+            Self {
+                openers: &["/*"],
+                closers: &["*/"],
+            }
+        }
+    }
+}
+
+/// The first line that is neither blank nor comment.
+/// As in the official code, a block comment closes only on a later line.
+pub fn first_code_line(completion: &str, language: Language) -> Option<&str> {
+    let BlockComments { openers, closers } = BlockComments::of(language);
+    let mut is_in_comment = false;
+    for line in completion.split('\n') {
+        let trimmed = line.trim_matches(is_python_space);
+        if is_in_comment {
+            is_in_comment = !closers.iter().any(|closer| trimmed.ends_with(closer));
+        } else if openers.iter().any(|opener| trimmed.starts_with(opener)) {
+            is_in_comment = true;
+        } else if !trimmed.is_empty() && !trimmed.starts_with(language.line_comment()) {
+            return Some(line);
+        }
+    }
+    None
 }
 
 pub fn official_line(completion: &str, language: Language) -> &str {
-    first_code_line(completion, language).unwrap_or_else(|| {
-        completion
-            .trim_start_matches('\n')
-            .split('\n')
-            .next()
-            .unwrap_or_default()
-    })
+    first_code_line(completion, language)
+        .or_else(|| completion.trim_start_matches('\n').split('\n').next())
+        .unwrap_or_default()
 }
 
 pub fn longbench_line(completion: &str) -> &str {
@@ -56,40 +71,53 @@ pub fn longbench_line(completion: &str) -> &str {
         .unwrap_or_default()
 }
 
-/// The code of a chat reply: without reasoning, prose and fences, and without a repeat of the prompt's last lines.
+/// The code of a chat reply: without reasoning, prose and fences, and without a repeat of the
+/// prompt's last lines.
 pub fn chat_code(reply: &str, prompt: &str) -> String {
     let reply = reply.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let answer = without_reasoning(&reply).unwrap_or_default();
-    let is_fence =
-        |line: &&str| line.trim_start().starts_with("```") && line.matches("```").count() == 1;
-    let mut lines: Vec<&str> = match answer.split('\n').position(|line| is_fence(&line)) {
-        Some(opener) => answer
-            .split('\n')
-            .skip(opener + 1)
-            .take_while(|line| !is_fence(line))
-            .collect(),
-        None if answer.trim().starts_with('`') && answer.trim().ends_with('`') => {
-            vec![answer.trim().trim_matches('`')]
-        }
-        None => answer.split('\n').collect(),
-    };
-    lines.retain(|line| !line.trim().is_empty());
+    let mut lines = unfenced_lines(&answer);
+    lines.retain(|line| !is_blank(line));
     let shown: Vec<&str> = prompt
         .lines()
-        .filter(|line| !line.trim().is_empty() && !is_fence(line))
+        .filter(|line| !is_blank(line) && !is_fence(line))
         .collect();
-    // A reply that is nothing but a repeat is taken at its word: lines do recur.
-    let repeats = |&count: &usize| {
-        shown[shown.len() - count..]
-            .iter()
-            .zip(&lines)
-            .all(|(a, b)| a.trim_end() == b.trim_end())
-    };
-    let repeated = (1..lines.len().min(shown.len() + 1))
-        .rev()
-        .find(repeats)
-        .unwrap_or(0);
-    lines[repeated..].join("\n")
+    lines[count_repeated(&shown, &lines)..].join("\n")
+}
+
+pub fn has_closed_fence(text: &str) -> bool {
+    text.matches(FENCE).count() > 1
+}
+
+fn is_fence(line: &str) -> bool {
+    line.trim_start().starts_with(FENCE) && !has_closed_fence(line)
+}
+
+/// The first fenced block, or else the answer without the backticks round it.
+fn unfenced_lines(answer: &str) -> Vec<&str> {
+    let mut lines = answer.split('\n');
+    if lines.any(is_fence) {
+        return lines.take_while(|line| !is_fence(line)).collect();
+    }
+    let trimmed = answer.trim();
+    if trimmed.starts_with('`') && trimmed.ends_with('`') {
+        vec![trimmed.trim_matches('`')]
+    } else {
+        answer.split('\n').collect()
+    }
+}
+
+/// How many of the reply's first lines are the prompt's last.
+/// A reply that is nothing but a repeat is taken at its word: lines do recur.
+fn count_repeated(shown: &[&str], reply: &[&str]) -> usize {
+    let most = shown.len().min(reply.len().saturating_sub(1));
+    for count in (1..=most).rev() {
+        let mut pairs = shown[shown.len() - count..].iter().zip(reply);
+        if pairs.all(|(shown, replied)| shown.trim_end() == replied.trim_end()) {
+            return count;
+        }
+    }
+    0
 }
 
 #[cfg(test)]

@@ -1,19 +1,25 @@
 //! Scores prediction files: RepoBench's, of v1.1 and of the paper, and LongBench's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use repobench_common::jsonl;
 use repobench_syntax::Language;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::extract::{Rules, longbench_line};
-use super::metrics::{Scores, Similarity, Tally};
-use super::row::Hints;
+use crate::extract::{Rules, longbench_line};
+use crate::hints::Hints;
+use crate::metrics::scores::Scores;
+use crate::metrics::similarity::Similarity;
+use crate::metrics::tally::Tally;
 
+const LINES_IN_BATCH: usize = 4_096;
+
+/// The fields of every layout: v1.1 has `pred` and `gt`, the paper `generated` and `label`, and
+/// LongBench `pred` and `answers`.
 #[derive(Deserialize)]
 struct Prediction {
     #[serde(alias = "data_idx")]
@@ -33,84 +39,52 @@ struct Scored {
     tally: Tally,
 }
 
-fn score_line(
-    line: &jsonl::Line,
+struct Scorer<'a> {
+    /// The file or folder that is scored.
+    path: &'a Path,
     language: Option<Language>,
-    hinted: Option<Language>,
     similarity: Option<Similarity>,
-) -> Result<Scored> {
-    let Prediction {
-        idx,
-        pred,
-        gt,
-        generated,
-        label,
-        answers,
-        language: named,
-    } = line.parse()?;
-    let language = language
-        .or(named.and_then(|name| name.parse().ok()))
-        .or(hinted);
-    let is_of_the_paper = generated.is_some();
-    let (rules, tally) = match (pred.or(generated), gt.or(label), answers) {
-        (Some(prediction), Some(gold), _) => {
-            let language = language.with_context(|| {
-                format!("{}: CodeBLEU needs the language, and the path does not name it. Give --language", line.place)
-            })?;
-            (
-                Rules::RepoBench,
-                Tally::of(
-                    &prediction,
-                    &gold,
-                    Some(language),
-                    similarity.unwrap_or(Similarity::Indel),
-                    Rules::RepoBench,
-                ),
-            )
-        }
-        (Some(completion), None, Some(answers)) if !answers.is_empty() => {
-            let tally = |gold: &String| {
-                Tally::of(
-                    longbench_line(&completion),
-                    gold,
-                    language,
-                    similarity.unwrap_or(Similarity::Difflib),
-                    Rules::LongBench,
-                )
-            };
-            (
-                Rules::LongBench,
-                answers
-                    .iter()
-                    .map(tally)
-                    .max_by(|a, b| a.es.total_cmp(&b.es))
-                    .unwrap_or_default(),
-            )
-        }
-        _ => bail!(
-            "{}: a prediction needs `pred` with `gt` or `answers`, or `generated` with `label`",
-            line.place
-        ),
+    /// Those of the first prediction, which all others must share.
+    rules: Option<Rules>,
+}
+
+pub fn score(
+    path: &Path,
+    language: Option<Language>,
+    similarity: Option<Similarity>,
+) -> Result<Scores> {
+    let mut scorer = Scorer {
+        path,
+        language,
+        similarity,
+        rules: None,
     };
-    Ok(Scored {
-        idx: idx.map(|idx| idx.to_string()),
+    let mut by_setting: BTreeMap<String, Tally> = BTreeMap::new();
+    for file in files_at(path)? {
+        scorer.add_file(&file, by_setting.entry(setting_name(&file)).or_default())?;
+    }
+    let Some(rules) = scorer.rules else {
+        bail!("{} holds no predictions", path.display());
+    };
+    Ok(Scores::of(
+        &by_setting,
+        scorer.similarity_under(rules),
         rules,
-        is_of_the_paper,
-        tally,
-    })
+    ))
 }
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = std::fs::read_dir(path)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    files.retain(|file| {
-        file.extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("jsonl"))
-    });
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(path)? {
+        let file = entry?.path();
+        let extension = file.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("jsonl") {
+            files.push(file);
+        }
+    }
     files.sort();
     ensure!(
         !files.is_empty(),
@@ -120,51 +94,98 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-pub fn score(
-    path: &Path,
-    language: Option<Language>,
-    similarity: Option<Similarity>,
-) -> Result<Scores> {
-    let mut by_setting: BTreeMap<String, Tally> = BTreeMap::new();
-    let mut rules = None;
-    for file in files_at(path)? {
-        let hinted = Hints::of_path(&std::path::absolute(&file)?.to_string_lossy()).language;
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let tally = by_setting
-            .entry(
-                Hints::of_path(&name)
-                    .setting
-                    .map_or_else(|| name.to_string(), |setting| setting.to_string()),
-            )
-            .or_default();
-        let mut seen = std::collections::HashSet::new();
+/// The setting that the file is named after, or else its bare name.
+fn setting_name(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    match Hints::of_path(&stem).setting {
+        Some(setting) => setting.to_string(),
+        None => stem.into_owned(),
+    }
+}
+
+impl Scorer<'_> {
+    fn similarity_under(&self, rules: Rules) -> Similarity {
+        self.similarity.unwrap_or(Similarity::default_of(rules))
+    }
+
+    /// Of a repeated `idx`, the paper's script keeps the last and v1.1's the first.
+    fn add_file(&mut self, file: &Path, total: &mut Tally) -> Result<()> {
+        let hints = Hints::of_path(&std::path::absolute(file)?.to_string_lossy());
+        let mut seen = HashSet::new();
         let mut latest: BTreeMap<String, Tally> = BTreeMap::new();
-        for batch in jsonl::batches(jsonl::lines(&file)?, 4_096) {
-            for scored in batch?
+        for lines in jsonl::batches(jsonl::lines(file)?, LINES_IN_BATCH) {
+            let batch: Vec<Result<Scored>> = lines?
                 .par_iter()
-                .map(|line| score_line(line, language, hinted, similarity))
-                .collect::<Vec<_>>()
-            {
+                .map(|line| self.score_line(line, hints))
+                .collect();
+            for scored in batch {
                 let scored = scored?;
-                ensure!(
-                    *rules.get_or_insert(scored.rules) == scored.rules,
-                    "{} mixes LongBench's predictions with RepoBench's",
-                    path.display()
-                );
-                // Of a repeated `idx`, the paper's script keeps the last and v1.1's the first.
-                match scored.idx {
-                    Some(idx) if scored.is_of_the_paper => drop(latest.insert(idx, scored.tally)),
-                    Some(idx) if !seen.insert(idx.clone()) => {}
-                    _ => tally.add(&scored.tally),
+                self.settle_rules(scored.rules)?;
+                if scored.is_of_the_paper
+                    && let Some(idx) = scored.idx
+                {
+                    latest.insert(idx, scored.tally);
+                } else if scored.idx.is_none_or(|idx| seen.insert(idx)) {
+                    total.add(&scored.tally);
                 }
             }
         }
-        latest.values().for_each(|last| tally.add(last));
+        for tally in latest.values() {
+            total.add(tally);
+        }
+        Ok(())
     }
-    let rules = rules.with_context(|| format!("{} holds no predictions", path.display()))?;
-    Ok(Scores::of(
-        &by_setting,
-        similarity.unwrap_or(Similarity::default_of(rules)),
-        rules,
-    ))
+
+    fn settle_rules(&mut self, rules: Rules) -> Result<()> {
+        ensure!(
+            *self.rules.get_or_insert(rules) == rules,
+            "{} mixes LongBench's predictions with RepoBench's",
+            self.path.display()
+        );
+        Ok(())
+    }
+
+    fn score_line(&self, line: &jsonl::Line, hints: Hints) -> Result<Scored> {
+        let fields: Prediction = line.parse()?;
+        let named = fields.language.and_then(|name| name.parse().ok());
+        let language = self.language.or(named).or(hints.language);
+        let is_of_the_paper = fields.generated.is_some();
+        let predicted = fields.pred.or(fields.generated);
+        let gold = fields.gt.or(fields.label);
+        let rules = if gold.is_some() {
+            Rules::RepoBench
+        } else {
+            Rules::LongBench
+        };
+        let similarity = self.similarity_under(rules);
+        let tally = match (predicted, gold, fields.answers) {
+            (Some(predicted), Some(gold), _) => {
+                ensure!(
+                    language.is_some(),
+                    "{}: CodeBLEU needs the language, and the path does not name it. \
+                     Give --language",
+                    line.place
+                );
+                Tally::of(&predicted, &gold, language, similarity, rules)
+            }
+            (Some(completion), None, Some(answers)) if !answers.is_empty() => {
+                let predicted = longbench_line(&completion);
+                answers
+                    .iter()
+                    .map(|gold| Tally::of(predicted, gold, language, similarity, rules))
+                    .max_by(|a, b| a.es.total_cmp(&b.es))
+                    .unwrap_or_default()
+            }
+            _ => bail!(
+                "{}: a prediction needs `pred` with `gt` or `answers`, or `generated` with `label`",
+                line.place
+            ),
+        };
+        Ok(Scored {
+            idx: fields.idx.map(|idx| idx.to_string()),
+            rules,
+            is_of_the_paper,
+            tally,
+        })
+    }
 }

@@ -7,10 +7,16 @@ use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use super::{Row, Snippet, last_lines};
+use crate::row::{Row, SHUFFLE_SEED};
+use crate::text::last_lines;
 
 pub const PAPER_BUDGET: usize = 6_400;
+/// The paper gives the file one part in four: 1,600 of 6,400 tokens.
+const BUDGET_PARTS: usize = 4;
 const FILE_LINES: usize = 60;
+const NEWLINE_TOKENS: usize = 1;
+/// What a block that is cut short leaves unused.
+const SPARE_TOKENS: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -34,34 +40,6 @@ pub enum Strategy {
     BestLast,
 }
 
-struct Cutter<'a>(&'a Tokenizer);
-
-impl Cutter<'_> {
-    fn count(&self, text: &str) -> Result<usize> {
-        Ok(self.0.encode(text, false)?.len())
-    }
-
-    fn head<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
-        Ok(self
-            .0
-            .starts(text)?
-            .get(tokens)
-            .map_or(text, |&end| &text[..text.floor_char_boundary(end)]))
-    }
-
-    fn tail<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
-        let starts = self.0.starts(text)?;
-        let start = if starts.len() <= tokens {
-            0
-        } else {
-            starts
-                .get(starts.len() - tokens)
-                .map_or(text.len(), |&start| start)
-        };
-        Ok(&text[text.ceil_char_boundary(start)..])
-    }
-}
-
 impl Strategy {
     pub fn is_told_the_gold(self) -> bool {
         matches!(
@@ -75,7 +53,7 @@ impl Strategy {
     }
 
     /// `ranking` lists the candidates best first, for the strategies that need it.
-    pub fn prompt(
+    pub(crate) fn prompt(
         self,
         id: &str,
         row: &Row,
@@ -83,110 +61,137 @@ impl Strategy {
         tokenizer: &Tokenizer,
         budget: usize,
     ) -> Result<String> {
-        let cutter = Cutter(tokenizer);
+        let cutter = Cutter { tokenizer };
         let file = self.file_part(row);
         if self == Self::NoContext {
             return Ok(cutter.tail(&file, budget)?.to_owned());
         }
-        // The paper gives the file 1,600 of 6,400 tokens.
-        let file = cutter.tail(&file, budget / 4)?;
-        let room = budget.saturating_sub(cutter.count(file)? + 1);
-        let block = |index: usize| block(row.language, &row.context[index]);
-        let shuffled = Dice::keyed(&format!("42 {id}")).shuffled(0..row.context.len());
-        let gold_first = || {
-            row.gold()
-                .into_iter()
-                .chain(
-                    shuffled
-                        .iter()
-                        .copied()
-                        .filter(|&index| Some(index) != row.gold()),
-                )
-                .map(block)
-        };
-        let context = match self {
-            Self::NoContext => String::new(),
-            Self::GoldOnly => cutter
-                .head(&row.gold().map(block).unwrap_or_default(), room)?
-                .to_owned(),
-            Self::GoldFilledHead => cutter
-                .head(&Vec::from_iter(gold_first()).join("\n"), room)?
-                .to_owned(),
-            Self::GoldFilledTail => cutter
-                .tail(&Vec::from_iter(gold_first().rev()).join("\n"), room)?
-                .to_owned(),
-            Self::Random | Self::BestFirst | Self::BestLast => {
-                let order = if self == Self::Random {
-                    &shuffled
-                } else {
-                    ranking
-                };
-                let blocks =
-                    fill(&cutter, order.iter().map(|&index| block(index)), room)?.into_iter();
-                if self == Self::BestLast {
-                    blocks.rev().map(|block| block + "\n").collect()
-                } else {
-                    blocks.map(|block| format!("\n{block}")).collect()
-                }
-            }
-        };
-        Ok(if context.is_empty() {
-            file.to_owned()
+        let file = cutter.tail(&file, budget / BUDGET_PARTS)?;
+        let room = budget.saturating_sub(cutter.count(file)? + NEWLINE_TOKENS);
+        let order = self.order(id, row, ranking);
+        let blocks = order.into_iter().map(|index| commented_block(row, index));
+        let context = self.context(blocks, &cutter, room)?;
+        if context.is_empty() {
+            Ok(file.to_owned())
         } else {
-            format!("{context}\n{file}")
-        })
+            Ok(format!("{context}\n{file}"))
+        }
     }
 
     fn file_part(self, row: &Row) -> String {
-        let (code, imports) = (
-            last_lines(&row.cropped_code, FILE_LINES),
-            &row.import_statement,
-        );
+        let code = last_lines(&row.cropped_code, FILE_LINES);
+        let imports = &row.import_statement;
         let path = format!("{} Path: {}\n", row.language.line_comment(), row.file_path);
-        match code.split_once('\n') {
-            Some((package, rest))
-                if row.language == Language::Java && package.starts_with("package") =>
-            {
-                let path = if matches!(self, Self::GoldOnly | Self::BestFirst | Self::BestLast) {
-                    ""
-                } else {
-                    &path
-                };
-                format!("{path}{package}\n{imports}\n{rest}")
+        if row.language == Language::Java
+            && let Some((package, rest)) = code.split_once('\n')
+            && package.starts_with("package")
+        {
+            let omits_path = matches!(self, Self::GoldOnly | Self::BestFirst | Self::BestLast);
+            let path = if omits_path { "" } else { &path };
+            return format!("{path}{package}\n{imports}\n{rest}");
+        }
+        format!("{path}{imports}\n{code}")
+    }
+
+    /// The candidates on offer, with the one that most deserves room first.
+    fn order(self, id: &str, row: &Row, ranking: &[usize]) -> Vec<usize> {
+        match self {
+            Self::NoContext => Vec::new(),
+            Self::GoldOnly => Vec::from_iter(row.gold()),
+            Self::GoldFilledHead | Self::GoldFilledTail => {
+                let mut others = shuffled_candidates(id, row);
+                others.retain(|&index| Some(index) != row.gold());
+                row.gold().into_iter().chain(others).collect()
             }
-            _ => format!("{path}{imports}\n{code}"),
+            Self::Random => shuffled_candidates(id, row),
+            Self::BestFirst | Self::BestLast => ranking.to_vec(),
         }
     }
-}
 
-fn block(language: Language, snippet: &Snippet) -> String {
-    let mark = language.line_comment();
-    snippet
-        .snippet
-        .split('\n')
-        .fold(format!("{mark} Path: {}", snippet.path), |block, line| {
-            block + &format!("\n{mark} {line}")
+    /// Lays out as much of the blocks as fits in `room` tokens.
+    fn context(
+        self,
+        blocks: impl DoubleEndedIterator<Item = String>,
+        cutter: &Cutter,
+        room: usize,
+    ) -> Result<String> {
+        Ok(match self {
+            Self::NoContext => String::new(),
+            Self::GoldOnly | Self::GoldFilledHead => {
+                let all = Vec::from_iter(blocks).join("\n");
+                cutter.head(&all, room)?.to_owned()
+            }
+            Self::GoldFilledTail => {
+                let all = Vec::from_iter(blocks.rev()).join("\n");
+                cutter.tail(&all, room)?.to_owned()
+            }
+            Self::Random | Self::BestFirst => {
+                let taken = cutter.fill(blocks, room)?;
+                taken.iter().map(|block| format!("\n{block}")).collect()
+            }
+            Self::BestLast => {
+                let taken = cutter.fill(blocks, room)?;
+                taken.into_iter().rev().map(|block| block + "\n").collect()
+            }
         })
+    }
 }
 
-/// Takes blocks until one does not fit, and of that one its start.
-fn fill(
-    cutter: &Cutter,
-    blocks: impl Iterator<Item = String>,
-    mut room: usize,
-) -> Result<Vec<String>> {
-    let mut taken = Vec::new();
-    for block in blocks {
-        let cost = cutter.count(&block)? + 1;
-        if cost > room {
-            taken.extend(
-                Some(cutter.head(&block, room.saturating_sub(2))?.to_owned())
-                    .filter(|head| !head.is_empty()),
-            );
-            break;
-        }
-        room -= cost;
-        taken.push(block);
+fn shuffled_candidates(id: &str, row: &Row) -> Vec<usize> {
+    Dice::keyed(&format!("{SHUFFLE_SEED} {id}")).shuffled(0..row.context.len())
+}
+
+fn commented_block(row: &Row, candidate: usize) -> String {
+    let snippet = &row.context[candidate];
+    let mark = row.language.line_comment();
+    let mut block = format!("{mark} Path: {}", snippet.path);
+    for line in snippet.snippet.split('\n') {
+        block.extend(["\n", mark, " ", line]);
     }
-    Ok(taken)
+    block
+}
+
+/// Cuts texts to a number of tokens.
+struct Cutter<'a> {
+    tokenizer: &'a Tokenizer,
+}
+
+impl Cutter<'_> {
+    fn count(&self, text: &str) -> Result<usize> {
+        Ok(self.tokenizer.encode(text, false)?.len())
+    }
+
+    fn head<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
+        let starts = self.tokenizer.starts(text)?;
+        let end = starts.get(tokens).copied().unwrap_or(text.len());
+        Ok(&text[..text.floor_char_boundary(end)])
+    }
+
+    fn tail<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
+        let starts = self.tokenizer.starts(text)?;
+        if starts.len() <= tokens {
+            return Ok(text);
+        }
+        let first_kept = starts.len() - tokens;
+        let start = starts.get(first_kept).copied().unwrap_or(text.len());
+        Ok(&text[text.ceil_char_boundary(start)..])
+    }
+
+    /// Takes blocks until one does not fit, and of that one its start.
+    fn fill(&self, blocks: impl Iterator<Item = String>, mut room: usize) -> Result<Vec<String>> {
+        let mut taken = Vec::new();
+        for block in blocks {
+            let cost = self.count(&block)? + NEWLINE_TOKENS;
+            if cost > room {
+                let head = self.head(&block, room.saturating_sub(SPARE_TOKENS))?;
+                if !head.is_empty() {
+                    taken.push(head.to_owned());
+                }
+                break;
+            }
+            room -= cost;
+            taken.push(block);
+        }
+        Ok(taken)
+    }
 }

@@ -6,11 +6,12 @@ use repobench_model::{Answer, Prompt, Request};
 use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 
-use super::extract::{self, Rules};
-use super::metrics::{Similarity, exact_match};
-use super::row::Layout;
-use super::strategy::PAPER_BUDGET;
-use super::{LazyTokenizer, Row, Setting, Strategy, prompt};
+use crate::extract::{self, Rules};
+use crate::metrics::similarity::{Similarity, exact_match};
+use crate::prompt;
+use crate::row::{Layout, Row, Setting};
+use crate::strategy::{PAPER_BUDGET, Strategy};
+use crate::tokenizer::LazyTokenizer;
 
 /// How a row becomes a prompt.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,12 +46,13 @@ pub struct LineTask {
     pub prompt: Prompt,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LineVerdict {
     pub id: String,
     pub prediction: String,
     /// Whether it is an exact match.
     pub passed: bool,
+    /// Edit Similarity, from 0 to 100.
     pub es: f64,
     /// Set when a limit or a refusal left no line to score.
     pub reason: Option<Reason>,
@@ -69,7 +71,8 @@ impl LineTask {
             Some(strategy) => {
                 ensure!(
                     row.layout == Layout::Snippets,
-                    "row {id} has its context as one text, so there is nothing to retrieve. Use `run complete`"
+                    "row {id} has its context as one text, so there is nothing to retrieve. \
+                     Use `run complete`"
                 );
                 strategy.prompt(&id, &row, ranking, tokenizer.get()?, options.budget)?
             }
@@ -78,89 +81,83 @@ impl LineTask {
     }
 
     pub fn with_prompt(id: String, row: Row, text: &str, chat: bool) -> Self {
-        let rules = if matches!(row.layout, Layout::LongBench(_)) {
-            Rules::LongBench
-        } else {
-            Rules::RepoBench
+        let rules = match row.layout {
+            Layout::Snippets | Layout::Commented(_) => Rules::RepoBench,
+            Layout::LongBench(_) => Rules::LongBench,
         };
         let prompt = if chat {
             Prompt::Chat(prompt::chat(row.language, text))
         } else {
             Prompt::Raw(text.to_owned())
         };
-        let Row {
-            language,
-            setting,
-            level,
-            repo_name,
-            file_path,
-            next_line,
-            ..
-        } = row;
         Self {
             id,
-            language,
-            setting,
-            level,
+            language: row.language,
+            setting: row.setting,
+            level: row.level,
             rules,
-            repo_name,
-            file_path,
-            next_line,
+            repo_name: row.repo_name,
+            file_path: row.file_path,
+            next_line: row.next_line,
             prompt,
         }
     }
 
     pub fn request(&self) -> Request {
-        let (language, is_plain) = (
-            self.language,
-            matches!(self.prompt, Prompt::Raw(_)) && self.rules == Rules::RepoBench,
-        );
-        let is_enough = move |text: &str| {
-            let whole_lines = text.rsplit_once('\n').map_or("", |(lines, _)| lines);
-            if is_plain {
-                extract::first_code_line(whole_lines, language).is_some()
-            } else {
-                whole_lines.matches("```").count() > 1
-            }
-        };
+        let language = self.language;
+        let is_plain = matches!(self.prompt, Prompt::Raw(_)) && self.rules == Rules::RepoBench;
         Request {
             prompt: self.prompt.clone(),
             reference: self.next_line.clone(),
-            is_enough: Box::new(is_enough),
+            is_enough: Box::new(move |text| is_enough(text, language, is_plain)),
         }
     }
 
     pub fn grade(&self, answer: &Answer) -> LineVerdict {
-        let code = match &self.prompt {
-            Prompt::Chat(messages) => extract::chat_code(
-                &answer.reply,
-                messages.last().map_or("", |message| &message.content),
-            ),
-            Prompt::Raw(_) => answer.reply.clone(),
-        };
-        let (prediction, similarity) = match self.rules {
-            Rules::RepoBench => (
-                extract::official_line(&code, self.language),
-                Similarity::Indel,
-            ),
-            Rules::LongBench => (extract::longbench_line(&code), Similarity::Difflib),
+        let code = self.code_in(&answer.reply);
+        let prediction = match self.rules {
+            Rules::RepoBench => extract::official_line(&code, self.language),
+            Rules::LongBench => extract::longbench_line(&code),
         };
         let passed = exact_match(prediction, &self.next_line);
-        // A base model always runs on to the limit; that cuts the answer only if its line was not finished.
-        let is_line_whole =
-            !prediction.is_empty() && answer.reply.contains(&format!("{prediction}\n"));
-        let reason = match answer.finish {
-            Ending::ContextOverflow => Some(Reason::ContextOverflow),
-            Ending::Refused if !passed => Some(Reason::Refused),
-            Ending::Length if !passed && !is_line_whole => Some(Reason::Truncated),
-            _ => None,
-        };
+        let similarity = Similarity::default_of(self.rules);
         LineVerdict {
             id: self.id.clone(),
+            prediction: prediction.to_owned(),
             passed,
             es: similarity.of(prediction, &self.next_line, self.rules),
-            prediction: prediction.to_owned(),
-            reason,
+            reason: reason_for(answer, prediction, passed),
         }
+    }
+
+    fn code_in(&self, reply: &str) -> String {
+        match &self.prompt {
+            Prompt::Chat(messages) => {
+                let shown = messages.last().map_or("", |message| &message.content);
+                extract::chat_code(reply, shown)
+            }
+            Prompt::Raw(_) => reply.to_owned(),
+        }
+    }
+}
+
+/// Whether more text could no longer change the verdict.
+fn is_enough(text: &str, language: Language, is_plain: bool) -> bool {
+    let whole_lines = text.rsplit_once('\n').map_or("", |(lines, _)| lines);
+    if is_plain {
+        extract::first_code_line(whole_lines, language).is_some()
+    } else {
+        extract::has_closed_fence(whole_lines)
+    }
+}
+
+fn reason_for(answer: &Answer, prediction: &str, passed: bool) -> Option<Reason> {
+    // A base model always runs on to the limit, which cuts the answer only in mid-line.
+    let is_line_whole = !prediction.is_empty() && answer.reply.contains(&format!("{prediction}\n"));
+    match answer.finish {
+        Ending::ContextOverflow => Some(Reason::ContextOverflow),
+        Ending::Refused if !passed => Some(Reason::Refused),
+        Ending::Length if !passed && !is_line_whole => Some(Reason::Truncated),
+        _ => None,
     }
 }

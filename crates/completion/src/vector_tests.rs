@@ -1,31 +1,47 @@
-//! Parity with the official code, on vectors that it produced. CI points `REPOBENCH_VECTORS` at them.
+//! Parity with the official code, on the vectors that it produced, under `REPOBENCH_VECTORS`.
 
 use std::path::PathBuf;
 
+use repobench_common::jsonl;
+use repobench_patch::internal::join_lines;
 use repobench_syntax::Language;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::metrics::{Similarity, Tally, exact_match};
-use super::retrieve::{Method, Retriever, RetrieverOptions};
-use super::*;
+use crate::data::options::DataOptions;
+use crate::extract::{Rules, official_line};
+use crate::metrics::similarity::{Similarity, exact_match};
+use crate::metrics::tally::Tally;
+use crate::retrieve::{Method, Retriever, RetrieverOptions};
+use crate::row::{Row, Setting};
+use crate::tokenizer::{DEFAULT_TOKENIZER, LazyTokenizer};
+use crate::{predictions, prompt};
+
+/// The pairs that the vectors have of each language.
+const PAIRS_OF_A_LANGUAGE: usize = 750;
 
 fn path(name: &str) -> PathBuf {
-    PathBuf::from(
-        std::env::var("REPOBENCH_VECTORS")
-            .expect("REPOBENCH_VECTORS names the folder of test vectors"),
-    )
-    .join("completion")
-    .join(name)
+    let folder = std::env::var("REPOBENCH_VECTORS")
+        .expect("REPOBENCH_VECTORS names the folder of test vectors");
+    PathBuf::from(folder).join("completion").join(name)
+}
+
+fn document(name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(path(name)).unwrap()).unwrap()
 }
 
 fn vectors(name: &str) -> Vec<Value> {
-    let vectors: Vec<Value> = repobench_common::jsonl::lines(&path(name))
-        .unwrap()
-        .map(|line| line.unwrap().parse().unwrap())
-        .collect();
+    let lines = jsonl::lines(&path(name)).unwrap();
+    let vectors: Vec<Value> = lines.map(|line| line.unwrap().parse().unwrap()).collect();
     assert!(!vectors.is_empty());
     vectors
+}
+
+/// The vectors from line `first` to line `last`, counted from 1.
+fn between<'a>(vectors: &'a [Value], first: &Value, last: &Value) -> &'a [Value] {
+    let first = first.as_u64().unwrap() as usize;
+    let last = last.as_u64().unwrap() as usize;
+    &vectors[first - 1..last]
 }
 
 fn text<'a>(vector: &'a Value, key: &str) -> &'a str {
@@ -36,45 +52,53 @@ fn language(vector: &Value) -> Language {
     text(vector, "language").parse().unwrap()
 }
 
-fn rows(name: &str) -> Vec<(String, Row)> {
-    let setting = if name.starts_with("real") {
-        vec![Setting::CrossFileFirst]
-    } else {
-        Vec::new()
-    };
-    DataOptions {
+fn rows(name: &str, settings: &[Setting]) -> Vec<(String, Row)> {
+    let options = DataOptions {
         data: path(name).display().to_string(),
-        setting,
+        setting: settings.to_vec(),
         ..DataOptions::default()
+    };
+    options.rows().unwrap().map(Result::unwrap).collect()
+}
+
+fn prompt_digest(row: &Row, tokenizer: &LazyTokenizer, budget: usize) -> String {
+    let prompt = prompt::official(row, tokenizer, budget).unwrap();
+    hex::encode(Sha256::digest(prompt))
+}
+
+fn codebleu(pairs: &[Value], language: Language) -> f64 {
+    let rules = Rules::RepoBench;
+    let mut total = Tally::default();
+    for pair in pairs {
+        let prediction = text(pair, "pred");
+        let gold = text(pair, "gt");
+        let tally = Tally::of(prediction, gold, Some(language), Similarity::Indel, rules);
+        total.add(&tally);
     }
-    .rows()
-    .unwrap()
-    .map(Result::unwrap)
-    .collect()
+    total.metrics(rules).codebleu.unwrap()
 }
 
 #[test]
 #[ignore = "needs the test vectors"]
 fn exact_match_and_the_similarities() {
+    let kinds = [
+        ("es_indel", Similarity::Indel, Rules::RepoBench),
+        ("es_difflib", Similarity::Difflib, Rules::RepoBench),
+        (
+            "es_difflib_pred_first",
+            Similarity::Difflib,
+            Rules::LongBench,
+        ),
+        ("es_levenshtein", Similarity::Levenshtein, Rules::RepoBench),
+    ];
     for vector in vectors("metrics.jsonl") {
-        let (prediction, gold) = (text(&vector, "pred"), text(&vector, "gt"));
+        let prediction = text(&vector, "pred");
+        let gold = text(&vector, "gt");
         assert_eq!(exact_match(prediction, gold), vector["em"] == 1, "{vector}");
-        let kinds = [
-            ("es_indel", Similarity::Indel, Rules::RepoBench),
-            ("es_difflib", Similarity::Difflib, Rules::RepoBench),
-            (
-                "es_difflib_pred_first",
-                Similarity::Difflib,
-                Rules::LongBench,
-            ),
-            ("es_levenshtein", Similarity::Levenshtein, Rules::RepoBench),
-        ];
         for (key, similarity, rules) in kinds {
-            assert!(
-                (similarity.of(prediction, gold, rules) - vector[key].as_f64().unwrap()).abs()
-                    < 1e-9,
-                "{key} of {vector}"
-            );
+            let ours = similarity.of(prediction, gold, rules);
+            let official = vector[key].as_f64().unwrap();
+            assert!((ours - official).abs() < 1e-9, "{key} of {vector}");
         }
     }
 }
@@ -82,35 +106,18 @@ fn exact_match_and_the_similarities() {
 #[test]
 #[ignore = "needs the test vectors"]
 fn codebleu_is_within_a_tenth_of_a_point() {
-    let pairs = vectors("metrics.jsonl");
-    let expected: Value =
-        serde_json::from_slice(&std::fs::read(path("codebleu.json")).unwrap()).unwrap();
-    for slice in expected["slices"].as_array().unwrap() {
-        let lines = &pairs[slice["first_line"].as_u64().unwrap() as usize - 1
-            ..slice["last_line"].as_u64().unwrap() as usize];
-        let mut tally = Tally::default();
-        lines.iter().for_each(|pair| {
-            tally.add(&Tally::of(
-                text(pair, "pred"),
-                text(pair, "gt"),
-                Some(language(slice)),
-                Similarity::Indel,
-                Rules::RepoBench,
-            ))
-        });
-        let (ours, official) = (
-            tally.metrics(Rules::RepoBench),
-            100.0 * slice["codebleu"].as_f64().unwrap(),
-        );
-        println!(
-            "{} lines: {:?} against {official:.3}",
-            lines.len(),
-            ours.codebleu
-        );
+    let all_pairs = vectors("metrics.jsonl");
+    for slice in document("codebleu.json")["slices"].as_array().unwrap() {
+        let pairs = between(&all_pairs, &slice["first_line"], &slice["last_line"]);
+        let ours = codebleu(pairs, language(slice));
+        let official = 100.0 * slice["codebleu"].as_f64().unwrap();
+        println!("{} lines: {ours} against {official:.3}", pairs.len());
         // On a few lines, one pair that the newer grammars parse differently weighs more.
+        let is_whole = pairs.len() == PAIRS_OF_A_LANGUAGE;
+        let tolerance = if is_whole { 0.1 } else { 0.5 };
         assert!(
-            (ours.codebleu.unwrap() - official).abs() <= if lines.len() == 750 { 0.1 } else { 0.5 },
-            "{ours:?} against {slice}"
+            (ours - official).abs() <= tolerance,
+            "{ours} against {slice}"
         );
     }
 }
@@ -119,11 +126,8 @@ fn codebleu_is_within_a_tenth_of_a_point() {
 #[ignore = "needs the test vectors"]
 fn post_processing() {
     for vector in vectors("postprocess.jsonl") {
-        assert_eq!(
-            extract::official_line(text(&vector, "completion"), language(&vector)),
-            text(&vector, "line"),
-            "{vector}"
-        );
+        let line = official_line(text(&vector, "completion"), language(&vector));
+        assert_eq!(line, text(&vector, "line"), "{vector}");
     }
 }
 
@@ -131,26 +135,21 @@ fn post_processing() {
 #[ignore = "needs the test vectors and the hub"]
 fn prompts() {
     let tokenizer = LazyTokenizer::new(DEFAULT_TOKENIZER);
-    let hash = |row: &Row, budget: usize| {
-        hex::encode(Sha256::digest(
-            prompt::official(row, &tokenizer, budget).unwrap(),
-        ))
-    };
+    let (_, real_row) = &rows("real-row.jsonl", &[Setting::CrossFileFirst])[0];
     assert_eq!(
-        hash(&rows("real-row.jsonl")[0].1, 15_800),
+        prompt_digest(real_row, &tokenizer, 15_800),
         "1fce20ea8c2f55ed40af1e143d1de3e530d8a156359083ef491889af7cdb41a7"
     );
-    let (rows, vectors) = (rows("standin/rows.jsonl"), vectors("standin/prompts.jsonl"));
+    let rows = rows("standin/rows.jsonl", &[]);
+    let vectors = vectors("standin/prompts.jsonl");
     assert_eq!(rows.len(), vectors.len());
     for ((_, row), vector) in rows.iter().zip(vectors) {
-        assert_eq!(hash(row, usize::MAX), vector["sha256"], "{}", vector["id"]);
-        for (budget, cut) in vector["gpt2_truncated"].as_object().unwrap() {
-            assert_eq!(
-                hash(row, budget.parse().unwrap()),
-                cut["sha256"],
-                "{} at {budget}",
-                vector["id"]
-            );
+        let id = &vector["id"];
+        let whole = prompt_digest(row, &tokenizer, usize::MAX);
+        assert_eq!(whole, vector["sha256"], "{id}");
+        for (budget, expected) in vector["gpt2_truncated"].as_object().unwrap() {
+            let cut = prompt_digest(row, &tokenizer, budget.parse().unwrap());
+            assert_eq!(cut, expected["sha256"], "{id} at {budget}");
         }
     }
 }
@@ -158,7 +157,8 @@ fn prompts() {
 #[test]
 #[ignore = "needs the test vectors and the hub"]
 fn rankings() {
-    let (rows, raw) = (rows("standin/rows.jsonl"), vectors("standin/rows.jsonl"));
+    let rows = rows("standin/rows.jsonl", &[]);
+    let raw_rows = vectors("standin/rows.jsonl");
     for (method, key) in [
         (Method::Jaccard, "gpt2/jaccard"),
         (Method::Edit, "gpt2/edit"),
@@ -172,16 +172,9 @@ fn rankings() {
         };
         let rankings = Retriever::new(&options).unwrap().rank_all(&rows).unwrap();
         for vector in vectors("standin/rankings.jsonl") {
-            let at = raw
-                .iter()
-                .position(|row| row["id"] == vector["id"])
-                .unwrap();
-            assert_eq!(
-                serde_json::json!(rankings[at]),
-                vector[key],
-                "{key} of {}",
-                vector["id"]
-            );
+            let id = &vector["id"];
+            let at = raw_rows.iter().position(|row| row["id"] == *id).unwrap();
+            assert_eq!(json!(rankings[at]), vector[key], "{key} of {id}");
         }
     }
 }
@@ -189,46 +182,33 @@ fn rankings() {
 #[test]
 #[ignore = "needs the test vectors"]
 fn longbench_scores() {
-    for (model, score) in [
+    let published = [
         ("qwen3-8b", 61.93),
         ("llama2-7b", 59.92),
         ("llama3-8b-instruct", 54.45),
-    ] {
-        assert_eq!(
-            predictions::score(&path(&format!("longbench/{model}.jsonl")), None, None)
-                .unwrap()
-                .overall
-                .es,
-            score
-        );
+    ];
+    for (model, score) in published {
+        let file = path(&format!("longbench/{model}.jsonl"));
+        let scores = predictions::score(&file, None, None).unwrap();
+        assert_eq!(scores.overall.es, score);
     }
 }
 
 #[test]
 #[ignore = "needs the test vectors"]
 fn the_official_report() {
-    let pairs = vectors("metrics.jsonl");
-    for report in
-        serde_json::from_slice::<Vec<Value>>(&std::fs::read(path("eval_stdout.json")).unwrap())
-            .unwrap()
-    {
+    let all_pairs = vectors("metrics.jsonl");
+    for report in document("eval_stdout.json").as_array().unwrap() {
         let folder = tempfile::tempdir().unwrap();
         for (setting, range) in report["metrics_lines_as_setting"].as_object().unwrap() {
-            let lines = &pairs
-                [range[0].as_u64().unwrap() as usize - 1..range[1].as_u64().unwrap() as usize];
-            std::fs::write(
-                folder.path().join(format!("{setting}.jsonl")),
-                repobench_patch::internal::join_lines(lines.iter().map(Value::to_string)),
-            )
-            .unwrap();
+            let pairs = between(&all_pairs, &range[0], &range[1]);
+            let file = folder.path().join(format!("{setting}.jsonl"));
+            std::fs::write(file, join_lines(pairs.iter().map(Value::to_string))).unwrap();
         }
-        let scores = predictions::score(folder.path(), Some(language(&report)), None).unwrap();
+        let scores = predictions::score(folder.path(), Some(language(report)), None).unwrap();
         for metrics in scores.settings.values().chain([&scores.overall]) {
-            assert!(
-                text(&report, "stdout")
-                    .contains(&format!("EM: {:?}, ES: {:?}, CB:", metrics.em, metrics.es)),
-                "{metrics:?}"
-            );
+            let line = format!("EM: {:?}, ES: {:?}, CB:", metrics.em, metrics.es);
+            assert!(text(report, "stdout").contains(&line), "{metrics:?}");
         }
     }
 }

@@ -2,23 +2,35 @@
 
 use repobench_syntax::Language;
 
-use crate::python_words;
+use super::fraction::Fraction;
+use crate::text::python_words;
 
-const PYTHON_KEYWORDS: &str = "False None True and as assert async await break case class continue def del elif else except finally for from \
-                               global if import in is lambda match nonlocal not or pass raise return try type while with yield";
-const JAVA_KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum extends final \
-                             finally float for goto if implements import instanceof int interface long native new package private protected \
-                             public return short static strictfp super switch synchronized this throw throws transient try void volatile while";
+const PYTHON_KEYWORDS: &str = "False None True and as assert async await break case class \
+    continue def del elif else except finally for from global if import in is lambda match \
+    nonlocal not or pass raise return try type while with yield";
+const JAVA_KEYWORDS: &str = "abstract assert boolean break byte case catch char class const \
+    continue default do double else enum extends final finally float for goto if implements \
+    import instanceof int interface long native new package private protected public return short \
+    static strictfp super switch synchronized this throw throws transient try void volatile while";
+
+const LONGEST_NGRAM: usize = 4;
 /// A keyword weighs five times another word. Counting in fifths keeps sums exact in any order.
-const FIFTHS: usize = 5;
+const FULL_WEIGHT: usize = 5;
+const PLAIN_WORD_WEIGHT: usize = 1;
+/// What stands in for no match at all, whose logarithm would sink the mean.
+const SMOOTHED_MATCHES: f64 = 0.1;
+/// The official package takes every reference to be this long in the weighted part, and so must
+/// we to match it.
+const ASSUMED_GOLD_WORDS: usize = 2;
 
-/// Matches over totals, for n-grams of one to four words.
-type Fractions = [[usize; 2]; 4];
+/// For n-grams of one word, of two, and so on.
+type ByLength = [Fraction; LONGEST_NGRAM];
 
 #[derive(Debug, Clone, Default)]
 pub struct Ngrams {
-    precision: Fractions,
-    recall: Fractions,
+    precision: ByLength,
+    /// In weights.
+    recall: ByLength,
     predicted_words: usize,
     gold_words: usize,
     pub pairs: usize,
@@ -26,61 +38,48 @@ pub struct Ngrams {
 
 impl Ngrams {
     pub fn of(prediction: &str, gold: &str, language: Language) -> Self {
-        let (predicted, gold): (Vec<&str>, Vec<&str>) = (
-            python_words(prediction).collect(),
-            python_words(gold).collect(),
-        );
-        let keywords = if language == Language::Python {
-            PYTHON_KEYWORDS
-        } else {
-            JAVA_KEYWORDS
-        };
-        let weight = |gram: &[&str]| {
-            if gram.len() > 1 || keywords.split(' ').any(|keyword| keyword == gram[0]) {
-                FIFTHS
-            } else {
-                1
-            }
-        };
+        let predicted: Vec<&str> = python_words(prediction).collect();
+        let gold: Vec<&str> = python_words(gold).collect();
         let mut counts = Self {
             predicted_words: predicted.len(),
             gold_words: gold.len(),
             pairs: 1,
             ..Self::default()
         };
-        for order in 0..4 {
-            let [mut ours, mut theirs] =
-                [&predicted, &gold].map(|words| words.windows(order + 1).collect::<Vec<_>>());
-            ours.sort_unstable();
-            theirs.sort_unstable();
-            let mut unused = ours.iter().peekable();
-            let is_shared = |gram: &&&[&str]| {
-                while unused.next_if(|ours| ours < gram).is_some() {}
-                unused.next_if_eq(gram).is_some()
-            };
-            let shared: Vec<_> = theirs.iter().filter(is_shared).collect();
-            counts.precision[order] = [shared.len(), ours.len().max(1)];
-            counts.recall[order] = [
-                shared.iter().map(|gram| weight(gram)).sum(),
-                theirs
-                    .iter()
-                    .map(|gram| weight(gram))
-                    .sum::<usize>()
-                    .max(FIFTHS),
-            ];
+        for length in 1..=LONGEST_NGRAM {
+            counts.match_ngrams(&predicted, &gold, length, language);
         }
         counts
     }
 
+    fn match_ngrams(
+        &mut self,
+        predicted: &[&str],
+        gold: &[&str],
+        length: usize,
+        language: Language,
+    ) {
+        let precision = &mut self.precision[length - 1];
+        let recall = &mut self.recall[length - 1];
+        let predicted = sorted_ngrams(predicted, length);
+        let mut unmatched = predicted.iter().copied().peekable();
+        for ngram in sorted_ngrams(gold, length) {
+            let weight = weight_of(ngram, language);
+            recall.total += weight;
+            while unmatched.next_if(|&earlier| earlier < ngram).is_some() {}
+            if unmatched.next_if_eq(&ngram).is_some() {
+                precision.matches += 1;
+                recall.matches += weight;
+            }
+        }
+        precision.total = predicted.len().max(1);
+        recall.total = recall.total.max(FULL_WEIGHT);
+    }
+
     pub fn add(&mut self, other: &Self) {
-        for (mine, theirs) in [
-            (&mut self.precision, &other.precision),
-            (&mut self.recall, &other.recall),
-        ] {
-            mine.as_flattened_mut()
-                .iter_mut()
-                .zip(theirs.as_flattened())
-                .for_each(|(sum, count)| *sum += count);
+        for at in 0..LONGEST_NGRAM {
+            self.precision[at] += other.precision[at];
+            self.recall[at] += other.recall[at];
         }
         self.predicted_words += other.predicted_words;
         self.gold_words += other.gold_words;
@@ -88,27 +87,53 @@ impl Ngrams {
     }
 
     pub fn bleu(&self) -> f64 {
-        self.mean(&self.precision, 1.0, self.gold_words)
+        self.penalised_mean(&self.precision, 1, self.gold_words)
     }
 
-    /// The official package takes every reference to be two words long here, and so must we to match it.
-    pub fn weighted(&self) -> f64 {
-        self.mean(&self.recall, FIFTHS as f64, 2 * self.pairs)
+    pub fn weighted_recall(&self) -> f64 {
+        self.penalised_mean(&self.recall, FULL_WEIGHT, ASSUMED_GOLD_WORDS * self.pairs)
     }
 
-    fn mean(&self, fractions: &Fractions, unit: f64, gold_words: usize) -> f64 {
-        if fractions[0][0] == 0 {
+    /// The geometric mean, with BLEU's penalty for brevity. A whole match counts as `unit`.
+    fn penalised_mean(&self, fractions: &ByLength, unit: usize, gold_words: usize) -> f64 {
+        let [single_words, ..] = fractions;
+        if single_words.matches == 0 {
             return 0.0;
         }
-        let log = |&[matches, total]: &[usize; 2]| {
-            ((if matches == 0 {
-                0.1 * unit
-            } else {
-                matches as f64
-            }) / total as f64)
-                .ln()
-        };
+        let logs = fractions
+            .iter()
+            .map(|&fraction| smoothed_log(fraction, unit));
         let brevity = (1.0 - gold_words as f64 / self.predicted_words as f64).min(0.0);
-        (brevity + fractions.iter().map(log).sum::<f64>() / 4.0).exp()
+        (brevity + logs.sum::<f64>() / LONGEST_NGRAM as f64).exp()
     }
+}
+
+fn sorted_ngrams<'a>(words: &'a [&'a str], length: usize) -> Vec<&'a [&'a str]> {
+    let mut ngrams: Vec<_> = words.windows(length).collect();
+    ngrams.sort_unstable();
+    ngrams
+}
+
+fn weight_of(ngram: &[&str], language: Language) -> usize {
+    match ngram {
+        [word] if !is_keyword(word, language) => PLAIN_WORD_WEIGHT,
+        _ => FULL_WEIGHT,
+    }
+}
+
+fn is_keyword(word: &str, language: Language) -> bool {
+    let keywords = if language == Language::Python {
+        PYTHON_KEYWORDS
+    } else {
+        JAVA_KEYWORDS
+    };
+    keywords.split(' ').any(|keyword| keyword == word)
+}
+
+fn smoothed_log(fraction: Fraction, unit: usize) -> f64 {
+    let matches = match fraction.matches {
+        0 => SMOOTHED_MATCHES * unit as f64,
+        matches => matches as f64,
+    };
+    (matches / fraction.total as f64).ln()
 }

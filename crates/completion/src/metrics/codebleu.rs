@@ -1,16 +1,18 @@
 //! CodeBLEU as the PyPI package 0.7.0 computes it, but the same on every run.
 
-use repobench_syntax as syntax;
-use repobench_syntax::Language;
+use repobench_syntax::{Language, parse, walk};
 use serde::Serialize;
 use tree_sitter::Tree;
 
 use super::bleu::Ngrams;
 use super::comments::without_comments;
-use super::dataflow;
-use crate::is_python_space;
+use super::dataflow::graph::Flow;
+use super::dataflow::reader::flows;
+use super::fraction::Fraction;
+use crate::text::is_python_space;
 
-/// The syntax and dataflow parts read this much of a line, for their cost is quadratic in its depth.
+/// The syntax and dataflow parts read this much of a line, for their cost is quadratic in its
+/// depth.
 const MOST_BYTES_PARSED: usize = 2_000;
 
 /// The four parts of CodeBLEU, each from 0 to 100.
@@ -30,15 +32,12 @@ pub struct CodeBleu {
 impl CodeBleu {
     /// The package counts a dataflow of 0 as full marks, so a wholly wrong line scores 25.
     pub(crate) fn total(self) -> f64 {
-        (self.ngram
-            + self.weighted_ngram
-            + self.syntax
-            + if self.dataflow == 0.0 {
-                100.0
-            } else {
-                self.dataflow
-            })
-            / 4.0
+        let dataflow = if self.dataflow == 0.0 {
+            100.0
+        } else {
+            self.dataflow
+        };
+        (self.ngram + self.weighted_ngram + self.syntax + dataflow) / 4.0
     }
 
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
@@ -51,86 +50,106 @@ impl CodeBleu {
     }
 }
 
+/// What the four parts are computed from, summed over pairs.
 #[derive(Debug, Clone, Default)]
 pub struct Counts {
     ngrams: Ngrams,
-    /// Matches, and the gold's total.
-    subtrees: [usize; 2],
-    flows: [usize; 2],
+    subtrees: Fraction,
+    flows: Fraction,
 }
 
 impl Counts {
     pub fn of(prediction: &str, gold: &str, language: Language) -> Self {
-        let [prediction, gold] = [prediction, gold].map(|line| {
-            line.replace('\r', "")
-                .trim_matches(is_python_space)
-                .to_owned()
-        });
-        let analyse = |line: &str| {
-            let code = without_comments(
-                &line[..line.floor_char_boundary(MOST_BYTES_PARSED)],
-                language,
-            );
-            let tree = syntax::parse(language, &code);
-            tree.map(|tree| (subtrees(&tree), dataflow::flows(&tree, &code, language)))
-                .unwrap_or_default()
-        };
-        let (gold_subtrees, gold_flows) = analyse(&gold);
-        let (subtrees, mut flows) = if prediction == gold {
-            (gold_subtrees.clone(), gold_flows.clone())
+        let prediction = prediction.replace('\r', "");
+        let prediction = prediction.trim_matches(is_python_space);
+        let gold = gold.replace('\r', "");
+        let gold = gold.trim_matches(is_python_space);
+        let expected = Structure::of(gold, language);
+        let predicted = if prediction == gold {
+            expected.clone()
         } else {
-            analyse(&prediction)
-        };
-        let mut take = |flow: &&dataflow::Flow| {
-            flows
-                .iter()
-                .position(|ours| ours == *flow)
-                .map(|at| flows.swap_remove(at))
-                .is_some()
+            Structure::of(prediction, language)
         };
         Self {
-            ngrams: Ngrams::of(&prediction, &gold, language),
-            subtrees: [
-                gold_subtrees
-                    .iter()
-                    .filter(|subtree| subtrees.contains(subtree))
-                    .count(),
-                gold_subtrees.len(),
-            ],
-            flows: [
-                gold_flows.iter().filter(&mut take).count(),
-                gold_flows.len(),
-            ],
+            ngrams: Ngrams::of(prediction, gold, language),
+            subtrees: match_subtrees(&predicted.subtrees, &expected.subtrees),
+            flows: match_flows(predicted.flows, &expected.flows),
         }
     }
 
     pub fn add(&mut self, other: &Self) {
         self.ngrams.add(&other.ngrams);
-        for at in 0..2 {
-            self.subtrees[at] += other.subtrees[at];
-            self.flows[at] += other.flows[at];
-        }
+        self.subtrees += other.subtrees;
+        self.flows += other.flows;
     }
 
     pub fn score(&self) -> Option<CodeBleu> {
-        let share = |[matches, total]: [usize; 2]| matches as f64 / total.max(1) as f64;
-        let parts = CodeBleu {
+        if self.ngrams.pairs == 0 {
+            return None;
+        }
+        let shares = CodeBleu {
             ngram: self.ngrams.bleu(),
-            weighted_ngram: self.ngrams.weighted(),
-            syntax: share(self.subtrees),
-            dataflow: share(self.flows),
+            weighted_ngram: self.ngrams.weighted_recall(),
+            syntax: self.subtrees.share(),
+            dataflow: self.flows.share(),
         };
-        (self.ngrams.pairs > 0).then(|| parts.map(|part| 100.0 * part))
+        Some(shares.map(|share| 100.0 * share))
+    }
+}
+
+/// What parsing a line shows.
+#[derive(Clone, Default)]
+struct Structure {
+    /// Each as an S-expression.
+    subtrees: Vec<String>,
+    flows: Vec<Flow>,
+}
+
+impl Structure {
+    fn of(line: &str, language: Language) -> Self {
+        let head = &line[..line.floor_char_boundary(MOST_BYTES_PARSED)];
+        let code = without_comments(head, language);
+        let Some(tree) = parse(language, &code) else {
+            return Self::default();
+        };
+        Self {
+            subtrees: subtrees(&tree),
+            flows: flows(&tree, &code, language),
+        }
     }
 }
 
 fn subtrees(tree: &Tree) -> Vec<String> {
     let mut shapes = Vec::new();
-    syntax::walk(tree.root_node(), |node, ancestors| {
+    walk(tree.root_node(), |node, ancestors| {
         if ancestors.is_empty() || node.child_count() > 0 {
             shapes.push(node.to_sexp());
         }
         true
     });
     shapes
+}
+
+/// A predicted subtree may match any number of the gold's.
+fn match_subtrees(predicted: &[String], gold: &[String]) -> Fraction {
+    let matched = gold.iter().filter(|subtree| predicted.contains(subtree));
+    Fraction {
+        matches: matched.count(),
+        total: gold.len(),
+    }
+}
+
+/// A predicted flow matches at most one of the gold's.
+fn match_flows(mut predicted: Vec<Flow>, gold: &[Flow]) -> Fraction {
+    let mut matches = 0;
+    for flow in gold {
+        if let Some(at) = predicted.iter().position(|unmatched| unmatched == flow) {
+            predicted.swap_remove(at);
+            matches += 1;
+        }
+    }
+    Fraction {
+        matches,
+        total: gold.len(),
+    }
 }

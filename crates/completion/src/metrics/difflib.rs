@@ -1,109 +1,169 @@
-//! The ratio of Python's `difflib.SequenceMatcher`, with its rule that ignores frequent items of a long sequence.
+//! The ratio of Python's `difflib.SequenceMatcher`.
 
 use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+/// In a sequence this long, difflib starts no match at an item that is frequent.
+const SHORTEST_WITH_FREQUENT_ITEMS: usize = 200;
+
 /// The second sequence, indexed so that many first ones can be compared with it.
 pub struct Matcher<T> {
-    pub items: Vec<T>,
-    places: FxHashMap<T, Vec<u32>>,
+    second: Vec<T>,
+    /// Where each item occurs, in order. Empty for a frequent item.
+    positions: FxHashMap<T, Vec<u32>>,
+}
+
+/// A stretch of each sequence.
+struct Region {
+    first: Range<usize>,
+    second: Range<usize>,
+}
+
+/// Items that both sequences have in a row.
+struct Match {
+    first_start: usize,
+    second_start: usize,
+    length: usize,
+}
+
+/// A match that ends at some item of the first sequence, and at `last` in the second.
+struct Run {
+    last: usize,
+    length: usize,
 }
 
 impl<T: Copy + Eq + Hash> Matcher<T> {
-    pub fn new(items: Vec<T>) -> Self {
-        let mut places: FxHashMap<T, Vec<u32>> = FxHashMap::default();
-        (0..)
-            .zip(&items)
-            .for_each(|(at, item)| places.entry(*item).or_default().push(at));
-        if items.len() >= 200 {
-            places
-                .values_mut()
-                .filter(|found| found.len() > items.len() / 100 + 1)
-                .for_each(|found| *found = Vec::new());
+    pub fn new(second: Vec<T>) -> Self {
+        let mut positions: FxHashMap<T, Vec<u32>> = FxHashMap::default();
+        for (at, &item) in (0..).zip(&second) {
+            positions.entry(item).or_default().push(at);
         }
-        Self { items, places }
+        if second.len() >= SHORTEST_WITH_FREQUENT_ITEMS {
+            let one_percent = second.len() / 100 + 1;
+            for found in positions.values_mut() {
+                if found.len() > one_percent {
+                    *found = Vec::new();
+                }
+            }
+        }
+        Self { second, positions }
     }
 
-    pub fn distinct(&self) -> usize {
-        self.places.len()
+    pub fn count_distinct(&self) -> usize {
+        self.positions.len()
     }
 
     pub fn contains(&self, item: &T) -> bool {
-        self.places.contains_key(item)
+        self.positions.contains_key(item)
     }
 
     pub fn ratio(&self, first: &[T]) -> f64 {
-        let (mut matched, total) = (0, first.len() + self.items.len());
-        let places: Vec<&[u32]> = first
+        let total = first.len() + self.second.len();
+        if total == 0 {
+            return 1.0;
+        }
+        let positions: Vec<&[u32]> = first
             .iter()
-            .map(|item| self.places.get(item).map_or(&[][..], Vec::as_slice))
+            .map(|item| self.positions.get(item).map_or(&[][..], Vec::as_slice))
             .collect();
-        let mut open = vec![(0..first.len(), 0..self.items.len())];
-        while let Some((a, b)) = open.pop() {
-            let (i, j, length) = self.longest_match(first, &places, &a, &b);
-            if length > 0 {
-                matched += length;
-                let sides = [
-                    (a.start..i, b.start..j),
-                    (i + length..a.end, j + length..b.end),
-                ];
-                open.extend(
-                    sides
-                        .into_iter()
-                        .filter(|(a, b)| !a.is_empty() && !b.is_empty()),
-                );
+        let mut matched = 0;
+        let mut unsearched = vec![Region {
+            first: 0..first.len(),
+            second: 0..self.second.len(),
+        }];
+        while let Some(region) = unsearched.pop() {
+            let mut found = longest_match(&positions, &region);
+            self.grow_over_frequent_items(&mut found, first, &region);
+            if found.length > 0 {
+                matched += found.length;
+                unsearched.extend(region.around(&found).into_iter().filter(Region::can_match));
             }
         }
-        if total == 0 {
-            1.0
-        } else {
-            2.0 * matched as f64 / total as f64
-        }
+        2.0 * matched as f64 / total as f64
     }
 
-    /// The earliest of the longest common runs, grown over the frequent items at its ends.
-    fn longest_match(
-        &self,
-        first: &[T],
-        places: &[&[u32]],
-        a: &Range<usize>,
-        b: &Range<usize>,
-    ) -> (usize, usize, usize) {
-        let (mut i, mut j, mut length) = (a.start, b.start, 0);
-        // The runs that end at the previous and at this item of `first`, by their end in the second sequence.
-        let (mut previous, mut current): (Vec<(usize, usize)>, Vec<_>) = (Vec::new(), Vec::new());
-        for at in a.clone() {
-            let mut runs = previous.iter().peekable();
-            for end in places[at]
-                .iter()
-                .map(|&end| end as usize)
-                .skip_while(|&end| end < b.start)
-                .take_while(|&end| end < b.end)
-            {
-                while runs.next_if(|(earlier, _)| earlier + 1 < end).is_some() {}
-                let run = 1 + runs
-                    .peek()
-                    .filter(|(earlier, _)| earlier + 1 == end)
-                    .map_or(0, |(_, run)| *run);
-                current.push((end, run));
-                if run > length {
-                    (i, j, length) = (at + 1 - run, end + 1 - run, run);
-                }
-            }
-            std::mem::swap(&mut previous, &mut current);
-            current.clear();
-        }
-        while i > a.start && j > b.start && first[i - 1] == self.items[j - 1] {
-            (i, j, length) = (i - 1, j - 1, length + 1);
-        }
-        while i + length < a.end
-            && j + length < b.end
-            && first[i + length] == self.items[j + length]
+    fn grow_over_frequent_items(&self, found: &mut Match, first: &[T], region: &Region) {
+        while found.first_start > region.first.start
+            && found.second_start > region.second.start
+            && first[found.first_start - 1] == self.second[found.second_start - 1]
         {
-            length += 1;
+            found.first_start -= 1;
+            found.second_start -= 1;
+            found.length += 1;
         }
-        (i, j, length)
+        while found.first_end() < region.first.end
+            && found.second_end() < region.second.end
+            && first[found.first_end()] == self.second[found.second_end()]
+        {
+            found.length += 1;
+        }
+    }
+}
+
+/// The earliest of the longest matches. `positions` says, for each item of the first sequence,
+/// where the second has it.
+fn longest_match(positions: &[&[u32]], region: &Region) -> Match {
+    let mut best = Match {
+        first_start: region.first.start,
+        second_start: region.second.start,
+        length: 0,
+    };
+    let mut previous_runs: Vec<Run> = Vec::new();
+    let mut runs = Vec::new();
+    for at in region.first.clone() {
+        let mut previous = previous_runs.iter().peekable();
+        let in_region = positions[at]
+            .iter()
+            .map(|&last| last as usize)
+            .skip_while(|&last| last < region.second.start)
+            .take_while(|&last| last < region.second.end);
+        for last in in_region {
+            while previous.next_if(|run| run.last + 1 < last).is_some() {}
+            let length = match previous.peek() {
+                Some(run) if run.last + 1 == last => run.length + 1,
+                _ => 1,
+            };
+            runs.push(Run { last, length });
+            if length > best.length {
+                best = Match {
+                    first_start: at + 1 - length,
+                    second_start: last + 1 - length,
+                    length,
+                };
+            }
+        }
+        std::mem::swap(&mut previous_runs, &mut runs);
+        runs.clear();
+    }
+    best
+}
+
+impl Match {
+    fn first_end(&self) -> usize {
+        self.first_start + self.length
+    }
+
+    fn second_end(&self) -> usize {
+        self.second_start + self.length
+    }
+}
+
+impl Region {
+    fn can_match(&self) -> bool {
+        !self.first.is_empty() && !self.second.is_empty()
+    }
+
+    fn around(&self, found: &Match) -> [Self; 2] {
+        let before = Self {
+            first: self.first.start..found.first_start,
+            second: self.second.start..found.second_start,
+        };
+        let after = Self {
+            first: found.first_end()..self.first.end,
+            second: found.second_end()..self.second.end,
+        };
+        [before, after]
     }
 }

@@ -1,173 +1,202 @@
-//! Chooses the lines of a file to hide, and builds their rows.
+//! Draws the lines of a file to hide, and builds their rows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use memchr::memmem;
 use repobench_common::Dice;
 use repobench_model::tokens::estimate;
 use repobench_patch::internal::join_lines;
 
-use super::{Repository, Source, Target, Usage, history};
-use crate::row::{Layout, level_of};
-use crate::{Row, Setting, Snippet, last_lines, prompt};
+use super::definition::Definition;
+use super::hideable::{Hideable, hideable_lines};
+use super::history;
+use super::options::MineOptions;
+use super::source::Source;
+use super::usage::{Target, Usage};
+use crate::level::level_of;
+use crate::prompt;
+use crate::row::{Layout, NO_GOLD, Row, Setting, Snippet};
+use crate::text::last_lines;
 
 const CROPPED_LINES: usize = 120;
-const LONGEST_LINE: usize = 400;
+const MOST_BYTES_IN_HIDDEN_LINE: usize = 400;
 
-/// The rows that could be hidden in each setting, each with its gold.
-fn hideable(source: &Source, usage: &Usage) -> BTreeMap<Setting, Vec<(usize, Option<Target>)>> {
-    let mut by_row: BTreeMap<usize, BTreeSet<Target>> = BTreeMap::new();
-    let mut first_rows: BTreeMap<Target, usize> = BTreeMap::new();
-    for &(row, target) in &usage.uses {
-        by_row.entry(row).or_default().insert(target);
-        first_rows
-            .entry(target)
-            .and_modify(|first| *first = row.min(*first))
-            .or_insert(row);
-    }
-    let doubtful = BTreeSet::from_iter(
-        usage
-            .doubtful_rows
-            .iter()
-            .copied()
-            .chain(source.import_rows.iter().cloned().flatten()),
-    );
-    let mut settings: BTreeMap<Setting, Vec<_>> = BTreeMap::new();
-    for &row in source
-        .code_rows
-        .iter()
-        .filter(|row| !doubtful.contains(row))
-    {
-        let (setting, gold) = match by_row.get(&row).map(Vec::from_iter).as_deref() {
-            None => (Setting::InFile, None),
-            Some(&[&gold]) if first_rows[&gold] == row => (Setting::CrossFileFirst, Some(gold)),
-            Some(&[&gold]) => (Setting::CrossFileRandom, Some(gold)),
-            // With two right answers, one of them would be scored as wrong.
-            Some(_) => continue,
-        };
-        settings.entry(setting).or_default().push((row, gold));
-    }
-    settings
+/// All that rows are built from.
+pub struct Project {
+    pub root: PathBuf,
+    pub name: String,
+    pub sources: Vec<Source>,
+    pub options: MineOptions,
 }
 
-pub fn of_file(repository: &Repository, file: usize, usage: &Usage) -> Result<Vec<Row>> {
-    let (source, options) = (&repository.sources[file], &repository.options);
-    let candidates = BTreeSet::from_iter(
-        usage
-            .imported
-            .iter()
-            .chain(usage.uses.iter().map(|(_, target)| target))
-            .copied(),
-    );
-    if candidates.is_empty() {
-        return Ok(Vec::new());
-    }
-    let definition = |&(file, index): &Target| {
-        (
-            &repository.sources[file].path,
-            &repository.sources[file].definitions[index],
-        )
-    };
-    let lines: Vec<&str> = source.text.lines().collect();
-    let is_import = BTreeSet::from_iter(source.import_rows.iter().cloned().flatten());
-    let import_statement = is_import
-        .iter()
-        .filter_map(|&row| lines.get(row).copied())
-        .collect::<Vec<_>>()
-        .join("\n");
-    let dates = if options.since.is_some() || options.dated {
-        Some(history::line_dates(&repository.root, &source.path)?)
-    } else {
-        None
-    };
-    let date_of = |row: usize| dates.as_ref()?.get(row).copied();
-    let is_new_enough = |row: usize| {
-        dates.is_none()
-            || date_of(row).is_some_and(|date| {
-                options
-                    .since
-                    .is_none_or(|day| date.to_zoned_datetime(TimeZone::UTC).date() >= day)
-            })
-    };
-    let mut dice = Dice::keyed(&format!("mine {} {}", options.seed, source.path));
-    let mut rows = Vec::new();
-    for (setting, places) in hideable(source, usage) {
-        let to_row = |(row, gold): (usize, Option<Target>)| {
-            let next_line = lines[row];
-            let all_code = join_lines(
-                (0..row)
-                    .filter(|row| !is_import.contains(row))
-                    .map(|row| lines[row]),
-            );
-            let reveals = |text: &str| {
-                memchr::memmem::find(text.as_bytes(), next_line.trim().as_bytes()).is_some()
-            };
-            if reveals(&all_code)
-                || reveals(&import_statement)
-                || candidates
-                    .iter()
-                    .any(|target| reveals(&definition(target).1.snippet))
-            {
-                return None;
-            }
-            let order = Dice::keyed(&format!("order {} {} {row}", options.seed, source.path))
-                .shuffled(&candidates);
-            let mut row = Row {
-                repo_name: repository.name.clone(),
-                file_path: source.path.clone(),
-                context: order
-                    .iter()
-                    .map(|target| definition(target))
-                    .map(|(path, found)| Snippet {
-                        identifier: found.name.clone(),
-                        path: path.clone(),
-                        snippet: found.snippet.clone(),
-                    })
-                    .collect(),
-                import_statement: import_statement.clone(),
-                token_num: 0,
-                cropped_code: last_lines(&all_code, CROPPED_LINES + 1).to_owned(),
-                all_code,
-                next_line: next_line.to_owned(),
-                gold_snippet_index: order
-                    .iter()
-                    .position(|target| Some(**target) == gold)
-                    .map_or(-1, |index| index as i64),
-                created_at: date_of(row)
-                    .map(|date| date.to_string())
-                    .unwrap_or_default(),
-                level: String::new(),
-                language: source.language,
-                setting,
-                line: row as u64 + 1,
-                layout: Layout::Snippets,
-            };
-            let mark = source.language.line_comment();
-            let snippet_tokens = candidates.iter().map(definition).map(|(path, found)| {
-                found.tokens.get_or_init(|| {
-                    estimate(&format!("{mark} Path: {path}\n{}\n\n", found.snippet))
-                })
-            });
-            row.token_num = (snippet_tokens.sum::<usize>()
-                + estimate(&format!(
-                    "{mark} Repo Name: {}\n{}",
-                    row.repo_name,
-                    prompt::file_part(&row)
-                ))) as u64;
-            row.level = level_of(row.token_num).to_owned();
-            Some(row)
-        };
-        let is_fit =
-            |(row, _): &(usize, _)| lines[*row].len() <= LONGEST_LINE && is_new_enough(*row);
-        rows.extend(
-            dice.shuffled(places)
+impl Project {
+    pub fn rows_of(&self, file: usize, usage: &Usage) -> Result<Vec<Row>> {
+        let used = usage.uses.iter().map(|found| found.target);
+        let candidates: BTreeSet<Target> = usage.imported.iter().copied().chain(used).collect();
+        if candidates.is_empty() {
+            return Ok(Vec::new());
+        }
+        let source = &self.sources[file];
+        let builder = RowBuilder::new(self, source, candidates)?;
+        let mut dice = Dice::keyed(&format!("mine {} {}", self.options.seed, source.path));
+        let mut rows = Vec::new();
+        for (setting, hideable) in hideable_lines(&source.lines, usage) {
+            let drawn = dice
+                .shuffled(hideable)
                 .into_iter()
-                .filter(is_fit)
-                .filter_map(to_row)
-                .take(options.per_file),
-        );
+                .filter_map(|hidden| builder.row(setting, hidden))
+                .take(self.options.per_file);
+            rows.extend(drawn);
+        }
+        rows.sort_by_key(|row| row.line);
+        Ok(rows)
     }
-    rows.sort_by_key(|row| row.line);
-    Ok(rows)
+
+    fn definition(&self, target: Target) -> &Definition {
+        &self.sources[target.file].definitions[target.definition]
+    }
+
+    fn snippet(&self, target: Target) -> Snippet {
+        let definition = self.definition(target);
+        Snippet {
+            identifier: definition.name.clone(),
+            path: self.sources[target.file].path.clone(),
+            snippet: definition.snippet.clone(),
+        }
+    }
+
+    fn snippet_tokens(&self, target: Target) -> usize {
+        let source = &self.sources[target.file];
+        let definition = self.definition(target);
+        *definition.tokens.get_or_init(|| {
+            let part = prompt::snippet_part(source.language(), &source.path, &definition.snippet);
+            estimate(&part)
+        })
+    }
+}
+
+/// What the rows of one file have in common.
+struct RowBuilder<'a> {
+    project: &'a Project,
+    source: &'a Source,
+    candidates: BTreeSet<Target>,
+    texts: Vec<&'a str>,
+    import_lines: BTreeSet<usize>,
+    import_statement: String,
+    /// When each line was written, if the options ask for that.
+    dates: Vec<Timestamp>,
+}
+
+impl<'a> RowBuilder<'a> {
+    fn new(project: &'a Project, source: &'a Source, candidates: BTreeSet<Target>) -> Result<Self> {
+        let texts: Vec<&str> = source.text.lines().collect();
+        let import_lines: BTreeSet<usize> = source.lines.all_imports().collect();
+        let imports: Vec<&str> = import_lines
+            .iter()
+            .filter_map(|&line| texts.get(line).copied())
+            .collect();
+        let dates = if project.options.needs_history() {
+            history::line_dates(&project.root, &source.path)?
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            project,
+            source,
+            candidates,
+            texts,
+            import_lines,
+            import_statement: imports.join("\n"),
+            dates,
+        })
+    }
+
+    /// `None` if the line is too long or too old, or if the row would give it away.
+    fn row(&self, setting: Setting, hidden: Hideable) -> Option<Row> {
+        let Hideable { line, gold } = hidden;
+        let next_line = self.texts[line];
+        if next_line.len() > MOST_BYTES_IN_HIDDEN_LINE || !self.is_new_enough(line) {
+            return None;
+        }
+        let all_code = self.code_before(line);
+        if self.gives_away(next_line, &all_code) {
+            return None;
+        }
+        let order = self.shuffled_candidates(line);
+        let gold_index = order.iter().position(|&target| Some(target) == gold);
+        let mut row = Row {
+            repo_name: self.project.name.clone(),
+            file_path: self.source.path.clone(),
+            context: order
+                .iter()
+                .map(|&target| self.project.snippet(target))
+                .collect(),
+            import_statement: self.import_statement.clone(),
+            token_num: 0,
+            // The final newline uses up one of the pieces.
+            cropped_code: last_lines(&all_code, CROPPED_LINES + 1).to_owned(),
+            all_code,
+            next_line: next_line.to_owned(),
+            gold_snippet_index: gold_index.map_or(NO_GOLD, |index| index as i64),
+            created_at: self
+                .dates
+                .get(line)
+                .map(Timestamp::to_string)
+                .unwrap_or_default(),
+            level: String::new(),
+            language: self.source.language(),
+            setting,
+            line: line as u64 + 1,
+            layout: Layout::Snippets,
+        };
+        row.token_num = self.prompt_tokens(&row) as u64;
+        row.level = level_of(row.token_num).to_owned();
+        Some(row)
+    }
+
+    fn is_new_enough(&self, line: usize) -> bool {
+        let options = &self.project.options;
+        let Some(written) = self.dates.get(line) else {
+            return !options.needs_history();
+        };
+        options
+            .since
+            .is_none_or(|day| written.to_zoned_datetime(TimeZone::UTC).date() >= day)
+    }
+
+    fn code_before(&self, line: usize) -> String {
+        let earlier = (0..line).filter(|earlier| !self.import_lines.contains(earlier));
+        join_lines(earlier.map(|earlier| self.texts[earlier]))
+    }
+
+    fn gives_away(&self, next_line: &str, all_code: &str) -> bool {
+        let answer = next_line.trim().as_bytes();
+        let snippets = self
+            .candidates
+            .iter()
+            .map(|&target| self.project.definition(target).snippet.as_str());
+        [all_code, &self.import_statement]
+            .into_iter()
+            .chain(snippets)
+            .any(|shown| memmem::find(shown.as_bytes(), answer).is_some())
+    }
+
+    fn shuffled_candidates(&self, line: usize) -> Vec<Target> {
+        let seed = self.project.options.seed;
+        let mut dice = Dice::keyed(&format!("order {seed} {} {line}", self.source.path));
+        dice.shuffled(self.candidates.iter().copied())
+    }
+
+    fn prompt_tokens(&self, row: &Row) -> usize {
+        let of_snippets: usize = self
+            .candidates
+            .iter()
+            .map(|&target| self.project.snippet_tokens(target))
+            .sum();
+        of_snippets + estimate(&prompt::without_snippets(row))
+    }
 }

@@ -4,9 +4,12 @@ use repobench_common::Dice;
 use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 
-use super::Method;
-use crate::{Row, Setting, Snippet, last_lines};
+use super::options::Method;
+use crate::row::{Row, SHUFFLE_SEED, Setting, Snippet};
+use crate::text::last_lines;
 
+const FEWEST_CANDIDATES: usize = 5;
+const FEWEST_HARD_CANDIDATES: usize = 10;
 const SHUFFLES: usize = 100;
 const CUTOFFS: [usize; 3] = [1, 3, 5];
 
@@ -23,7 +26,7 @@ pub struct RankTask {
     pub gold: usize,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RankVerdict {
     pub id: String,
     pub passed: bool,
@@ -32,62 +35,65 @@ pub struct RankVerdict {
 }
 
 impl RankTask {
-    /// RepoBench-R leaves out a row without gold, or with fewer than five candidates.
+    /// RepoBench-R leaves out a row without gold, or with few candidates.
     pub fn suits(row: &Row) -> bool {
-        row.gold().is_some() && row.context.len() >= 5
+        row.gold().is_some() && row.context.len() >= FEWEST_CANDIDATES
     }
 
     pub fn of(id: &str, row: &Row, query_lines: usize) -> Self {
-        let name = |snippet: &Snippet| {
-            if snippet.identifier.is_empty() {
-                snippet
-                    .snippet
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned()
-            } else {
-                snippet.identifier.clone()
-            }
-        };
+        let is_hard = row.context.len() >= FEWEST_HARD_CANDIDATES;
+        let difficulty = if is_hard { "hard" } else { "easy" };
         Self {
-            gold: row.gold().unwrap_or(0),
             id: id.to_owned(),
             language: row.language,
             setting: row.setting,
-            difficulty: if row.context.len() < 10 {
-                "easy"
-            } else {
-                "hard"
-            }
-            .to_owned(),
+            difficulty: difficulty.to_owned(),
             file_path: row.file_path.clone(),
             query: last_lines(&row.cropped_code, query_lines).to_owned(),
             next_line: row.next_line.clone(),
-            candidates: row.context.iter().map(name).collect(),
+            candidates: row.context.iter().map(label_of).collect(),
+            gold: row.gold().unwrap_or(0),
         }
     }
 
     /// The reply of a retriever is its ranking, as a JSON list.
     pub fn grade(&self, reply: &str, method: Method) -> RankVerdict {
-        let rank = serde_json::from_str::<Vec<usize>>(reply)
-            .unwrap_or_default()
-            .iter()
-            .position(|&index| index == self.gold);
-        let mut ranks = vec![rank.unwrap_or(usize::MAX)];
-        if method == Method::Random {
-            let mut dice = Dice::keyed(&format!("42 shuffles {}", self.id));
-            ranks = (0..SHUFFLES)
-                .map(|_| dice.below(self.candidates.len()))
-                .collect();
-        }
-        let hits = CUTOFFS.map(|cutoff| {
-            ranks.iter().filter(|&&rank| rank < cutoff).count() as f64 / ranks.len() as f64
-        });
+        let ranking: Vec<usize> = serde_json::from_str(reply).unwrap_or_default();
+        let rank = ranking.iter().position(|&index| index == self.gold);
+        let hits = if method == Method::Random {
+            hit_rates(&self.random_ranks())
+        } else {
+            hit_rates(&[rank.unwrap_or(usize::MAX)])
+        };
         RankVerdict {
             id: self.id.clone(),
             passed: rank == Some(0),
             hits,
         }
     }
+
+    /// Where the gold lands in each of many shuffles.
+    fn random_ranks(&self) -> Vec<usize> {
+        let mut dice = Dice::keyed(&format!("{SHUFFLE_SEED} shuffles {}", self.id));
+        (0..SHUFFLES)
+            .map(|_| dice.below(self.candidates.len()))
+            .collect()
+    }
+}
+
+/// A snippet's name, or else its first line.
+fn label_of(snippet: &Snippet) -> String {
+    if snippet.identifier.is_empty() {
+        let first_line = snippet.snippet.lines().next();
+        first_line.unwrap_or_default().to_owned()
+    } else {
+        snippet.identifier.clone()
+    }
+}
+
+fn hit_rates(ranks: &[usize]) -> [f64; 3] {
+    CUTOFFS.map(|cutoff| {
+        let hits = ranks.iter().filter(|&&rank| rank < cutoff).count();
+        hits as f64 / ranks.len() as f64
+    })
 }

@@ -1,0 +1,89 @@
+//! What mining needs to know of one file, so that its tree can go.
+
+use std::ops::Range;
+
+use repobench_syntax::Language;
+use tree_sitter::Node;
+
+use super::definition::Definition;
+use super::java::names::JavaNames;
+use super::python::names::PythonNames;
+
+pub struct Source {
+    pub path: String,
+    pub text: String,
+    pub definitions: Vec<Definition>,
+    pub lines: Lines,
+    pub names: Names,
+}
+
+pub enum Names {
+    Python(PythonNames),
+    Java(JavaNames),
+}
+
+/// Which of a file's lines are of which kind, noted in source order.
+#[derive(Default)]
+pub struct Lines {
+    /// The lines that are lifted out as imports.
+    pub imports: Vec<Range<usize>>,
+    /// The lines that hold a name and start outside any string or comment.
+    pub code: Vec<usize>,
+    /// Where the latest string or comment that spans lines ends.
+    pub end_of_long_text: Option<usize>,
+}
+
+impl Source {
+    pub fn language(&self) -> Language {
+        match self.names {
+            Names::Python(_) => Language::Python,
+            Names::Java(_) => Language::Java,
+        }
+    }
+}
+
+impl Lines {
+    pub fn note_name(&mut self, line: usize) {
+        let starts_in_code = self.end_of_long_text.is_none_or(|end| line > end);
+        if starts_in_code && self.code.last() != Some(&line) {
+            self.code.push(line);
+        }
+    }
+
+    pub fn all_imports(&self) -> impl Iterator<Item = usize> {
+        self.imports.iter().cloned().flatten()
+    }
+}
+
+pub fn lines_of(node: Node) -> Range<usize> {
+    node.start_position().row..node.end_position().row + 1
+}
+
+pub fn spans_lines(node: Node) -> bool {
+    lines_of(node).len() > 1
+}
+
+/// Of several items, the one whose file shares the most folders with `path`, if just one does.
+pub fn nearest<'a, T>(
+    items: &'a [T],
+    path: &str,
+    source_of: impl Fn(&T) -> &'a Source,
+) -> Option<&'a T> {
+    let mut best = None;
+    let mut most_shared = None;
+    for item in items {
+        let shared = Some(count_shared_parts(&source_of(item).path, path));
+        if shared > most_shared {
+            most_shared = shared;
+            best = Some(item);
+        } else if shared == most_shared {
+            best = None;
+        }
+    }
+    best
+}
+
+fn count_shared_parts(path: &str, other: &str) -> usize {
+    let pairs = path.split('/').zip(other.split('/'));
+    pairs.take_while(|(part, other)| part == other).count()
+}
