@@ -1,26 +1,41 @@
 //! Runs: what to ask, the folder that holds the answers, and the scheduling in between.
 
+mod edit_source;
+mod entry;
+mod estimate;
 mod execute;
+mod fingerprint;
 mod folder;
+mod log;
 mod manifest;
-pub mod merge;
+mod merge;
 mod plan;
-pub mod replies;
+mod planning;
+mod prepare;
+mod progress;
+mod regrade;
+mod replies;
 mod scheduler;
+mod shard;
+mod state;
+mod stop;
+mod task;
+mod verdict;
 
-pub use execute::{Attempt, estimate, execute, regrade};
-pub use folder::{Entry, RunFolder};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-pub use manifest::{Manifest, Shard, UNNAMED};
-pub use plan::{Benchmark, EditSource, Fingerprint, Plan, tasks_in_file};
-pub use scheduler::INTERRUPTED;
-
-/// A bar on stderr, which stays hidden off a terminal.
-pub fn progress_bar(label: &str, total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len} {msg} {eta}")
-        .expect("the template is valid");
-    ProgressBar::new(total as u64)
-        .with_style(style)
-        .with_prefix(label.to_owned())
-        .with_finish(ProgressFinish::AndClear)
-}
+pub use edit_source::{EditSource, generate_edits};
+pub use entry::{Entry, Event, Graded, Question};
+pub use estimate::{Estimate, estimate};
+pub use execute::{Attempt, execute};
+pub use fingerprint::Fingerprint;
+pub use folder::RunFolder;
+pub use manifest::{Manifest, UNNAMED};
+pub use merge::merge;
+pub use plan::{Benchmark, Plan};
+pub use progress::progress_bar;
+pub use regrade::regrade;
+pub use replies::Replies;
+pub use shard::Shard;
+pub use state::State;
+pub use stop::Stop;
+pub use task::Task;
+pub use verdict::Verdict;

@@ -1,45 +1,15 @@
 //! What a run is: its plan, its model and its settings.
 
-use std::str::FromStr;
-
 use repobench_model::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Plan;
+use crate::plan::Plan;
+use crate::shard::Shard;
 
 pub const FORMAT_VERSION: u32 = 1;
 /// The model of replies that were brought without a name.
 pub const UNNAMED: &str = "unnamed";
-
-/// Every `count`th task. Shards may be numbered from 0 or from 1: shard N of N is shard 0.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
-}
-
-impl Shard {
-    pub fn holds(self, position: usize) -> bool {
-        (position + 1) % self.count == self.index % self.count
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text.split_once('/').and_then(|(index, count)| {
-            Some(Self {
-                index: index.parse().ok()?,
-                count: count.parse().ok()?,
-            })
-        });
-        shard
-            .filter(|shard| shard.count > 0 && shard.index <= shard.count)
-            .ok_or("expected I/N with I no larger than N, such as 2/4")
-    }
-}
 
 /// What was written to the tasks file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -90,6 +60,11 @@ impl Manifest {
         }
     }
 
+    /// How many tasks are written.
+    pub fn tasks(&self) -> usize {
+        self.prepared.as_ref().map_or(0, |prepared| prepared.tasks)
+    }
+
     /// The name on a leaderboard, where a pipeline's context is part of the entry.
     pub fn entry_name(&self) -> String {
         let Plan::Pipeline {
@@ -98,15 +73,10 @@ impl Manifest {
         else {
             return self.model.clone();
         };
-        let parts = [
-            retriever.as_ref().map(|options| options.label()),
-            prompt.strategy.map(|strategy| strategy.to_string()),
-        ];
-        format!(
-            "{} + {}",
-            self.model,
-            Vec::from_iter(parts.into_iter().flatten()).join(", ")
-        )
+        let retriever = retriever.iter().map(|options| options.label());
+        let strategy = prompt.strategy.map(|strategy| strategy.to_string());
+        let context: Vec<String> = retriever.chain(strategy).collect();
+        format!("{} + {}", self.model, context.join(", "))
     }
 
     /// Whether the replies came from a file, so that there is no model to ask.

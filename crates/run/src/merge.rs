@@ -3,118 +3,153 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
 
-use super::manifest::Prepared;
-use super::{Manifest, RunFolder, Shard};
+use crate::folder::RunFolder;
+use crate::manifest::{Manifest, Prepared};
+use crate::shard::Shard;
+
+const MOST_MISSING_NAMED: usize = 100;
+
+struct Part {
+    shard: Shard,
+    prepared: Prepared,
+    folder: RunFolder,
+}
 
 pub fn merge(paths: &[PathBuf], out: &Path) -> Result<RunFolder> {
-    let mut shards: Vec<(Shard, Prepared, RunFolder)> = Vec::new();
+    let mut parts = Vec::new();
     for path in paths {
-        let folder = RunFolder::open(path)?;
-        let shard = folder.manifest.shard.with_context(|| {
-            format!(
-                "{} is not a shard: it was run without --shard",
-                path.display()
-            )
-        })?;
-        let prepared =
-            folder.manifest.prepared.clone().with_context(|| {
-                format!("{} has not started yet. Resume it first", path.display())
-            })?;
-        if let Some((first_shard, first_prepared, first)) = shards.first() {
-            let (a, b) = (&first.manifest, &folder.manifest);
-            // Each shard may have had a server of its own.
-            let sent = |manifest: &Manifest| {
-                manifest
-                    .parameters
-                    .get("body")
-                    .unwrap_or(&manifest.parameters)
-                    .clone()
-            };
-            let checks = [
-                ("model", a.model == b.model),
-                ("number of shards", first_shard.count == shard.count),
-                (
-                    "tasks (seeds, selection or data)",
-                    a.plan == b.plan && first_prepared.digest == prepared.digest,
-                ),
-                ("repeats", a.repeats == b.repeats),
-                ("request parameters", sent(a) == sent(b)),
-            ];
-            let difference = checks
-                .iter()
-                .find(|(_, is_same)| !is_same)
-                .map(|(what, _)| what);
-            ensure!(
-                difference.is_none(),
-                "{} and {} do not belong together: they differ in their {}",
-                first.path.display(),
-                path.display(),
-                difference.unwrap_or(&"")
-            );
-        }
-        let twin = shards
-            .iter()
-            .find(|(other, ..)| other.index % other.count == shard.index % shard.count);
-        ensure!(
-            twin.is_none(),
-            "shard {}/{} is given twice, the second time as {}",
-            shard.index,
-            shard.count,
-            path.display()
-        );
-        shards.push((shard, prepared, folder));
+        let part = Part::open(path)?;
+        part.check_joins(&parts)?;
+        parts.push(part);
     }
-    let count = shards.first().context("there is nothing to merge")?.0.count;
-    let first_number = usize::from(shards.iter().all(|(shard, ..)| shard.index > 0));
-    let is_absent = |index: &usize| {
-        shards
-            .iter()
-            .all(|(shard, ..)| shard.index % count != index % count)
+    check_none_is_missing(&parts)?;
+    parts.sort_by_key(|part| part.shard.first_position());
+
+    let first = &parts[0];
+    let manifest = Manifest {
+        shard: None,
+        prepared: None,
+        ..first.folder.manifest.clone()
     };
-    let missing: Vec<String> = (first_number..first_number + count)
-        .filter(is_absent)
-        .take(100)
-        .map(|index| format!("{index}/{count}"))
+    let mut merged = RunFolder::create(out, manifest)?;
+    let tasks = interleave_tasks(&parts, &merged)?;
+    for part in &parts {
+        for entry in part.folder.entries()? {
+            merged.append(&entry?)?;
+        }
+    }
+    merged.manifest.prepared = Some(Prepared {
+        tasks,
+        ..first.prepared.clone()
+    });
+    merged.save_manifest()?;
+    Ok(merged)
+}
+
+impl Part {
+    fn open(path: &Path) -> Result<Self> {
+        let folder = RunFolder::open(path)?;
+        let path = path.display();
+        let Some(shard) = folder.manifest.shard else {
+            bail!("{path} is not a shard: it was run without --shard");
+        };
+        let Some(prepared) = folder.manifest.prepared.clone() else {
+            bail!("{path} has not started yet. Resume it first");
+        };
+        Ok(Self {
+            shard,
+            prepared,
+            folder,
+        })
+    }
+
+    fn check_joins(&self, earlier: &[Part]) -> Result<()> {
+        let path = self.folder.path.display();
+        if let Some(first) = earlier.first()
+            && let Some(difference) = self.difference_from(first)
+        {
+            let first = first.folder.path.display();
+            bail!("{first} and {path} do not belong together: they differ in their {difference}");
+        }
+        ensure!(
+            !holds(earlier, self.shard),
+            "shard {} is given twice, the second time as {path}",
+            self.shard
+        );
+        Ok(())
+    }
+
+    fn difference_from(&self, other: &Self) -> Option<&'static str> {
+        let ours = &self.folder.manifest;
+        let theirs = &other.folder.manifest;
+        if ours.model != theirs.model {
+            Some("model")
+        } else if self.shard.count != other.shard.count {
+            Some("number of shards")
+        } else if ours.plan != theirs.plan || self.prepared.digest != other.prepared.digest {
+            Some("tasks (seeds, selection or data)")
+        } else if ours.repeats != theirs.repeats {
+            Some("repeats")
+        } else if request_body(ours) != request_body(theirs) {
+            Some("request parameters")
+        } else {
+            None
+        }
+    }
+}
+
+/// The parameters without the address, for each shard may have had a server of its own.
+fn request_body(manifest: &Manifest) -> &Value {
+    manifest
+        .parameters
+        .get("body")
+        .unwrap_or(&manifest.parameters)
+}
+
+fn holds(parts: &[Part], shard: Shard) -> bool {
+    parts
+        .iter()
+        .any(|part| part.shard.first_position() == shard.first_position())
+}
+
+fn check_none_is_missing(parts: &[Part]) -> Result<()> {
+    let count = parts
+        .first()
+        .context("there is nothing to merge")?
+        .shard
+        .count;
+    let first_index = usize::from(parts.iter().all(|part| part.shard.index > 0));
+    let missing: Vec<String> = (0..count)
+        .map(|offset| Shard {
+            index: first_index + offset,
+            count,
+        })
+        .filter(|shard| !holds(parts, *shard))
+        .take(MOST_MISSING_NAMED)
+        .map(|shard| shard.to_string())
         .collect();
     ensure!(
         missing.is_empty(),
         "these shards are missing: {}",
         missing.join(", ")
     );
+    Ok(())
+}
 
-    shards.sort_by_key(|(shard, ..)| (shard.index + count - 1) % count);
-    let mut merged = RunFolder::create(
-        out,
-        Manifest {
-            shard: None,
-            prepared: None,
-            ..shards[0].2.manifest.clone()
-        },
-    )?;
-    let mut readers = shards
-        .iter()
-        .map(|(.., folder)| folder.task_lines())
-        .collect::<Result<Vec<_>>>()?;
-    let tasks = shards.iter().map(|(_, prepared, _)| prepared.tasks).sum();
+/// Deals the tasks back into their first order, and gives their number.
+fn interleave_tasks(parts: &[Part], merged: &RunFolder) -> Result<usize> {
+    let readers = parts.iter().map(|part| part.folder.task_lines());
+    let mut readers = readers.collect::<Result<Vec<_>>>()?;
+    let tasks = parts.iter().map(|part| part.prepared.tasks).sum();
     let mut writer = merged.tasks_writer()?;
     for position in 0..tasks {
-        let line = readers[position % count]
-            .next()
-            .context("a shard's tasks file is cut short")??;
+        let line = readers[position % parts.len()].next();
+        let line = line.context("a shard's tasks file is cut short")??;
         writeln!(writer, "{}", line.text.trim_end())?;
     }
     writer.flush()?;
-    for (.., folder) in &shards {
-        folder
-            .entries()?
-            .try_for_each(|entry| merged.append(&entry?))?;
-    }
-    merged.manifest.prepared = Some(Prepared {
-        tasks,
-        ..shards[0].1.clone()
-    });
-    merged.save_manifest()?;
-    Ok(merged)
+    Ok(tasks)
 }

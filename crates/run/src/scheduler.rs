@@ -1,127 +1,167 @@
 //! Keeps a model busy and logs each answer as it arrives. It knows no benchmark.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use indicatif::ProgressBar;
-use repobench_model::{Answer, Fault, Model, Prices, Request};
-use serde_json::Value;
+use repobench_model::{Answer, Fault, Model, Prices, Settings};
+use tokio::time::Instant;
 
-use super::{Entry, RunFolder};
+use crate::entry::{Entry, Question};
+use crate::folder::RunFolder;
+use crate::progress::Progress;
+use crate::stop::{Stop, interruption};
+use crate::task::Task;
 
 /// Answers that are nearly there are paid for already, so a stop waits a moment for them.
 const GRACE: Duration = Duration::from_secs(3);
-/// This many failures in a row point at the set-up rather than at the requests.
-const MOST_FAILURES_IN_A_ROW: usize = 12;
-
-pub const INTERRUPTED: &str = "interrupted";
+/// This many faults in a row point at the set-up rather than at the requests.
+const MOST_FAULTS_IN_A_ROW: usize = 12;
 
 pub struct Job {
-    pub id: String,
-    pub repeat: u32,
-    pub request: Request,
-    pub grade: Box<dyn FnOnce(&Answer) -> Value>,
+    pub question: Question,
+    pub task: Rc<Task>,
+}
+
+/// In US dollars.
+pub struct Budget {
+    pub limit: Option<f64>,
+    /// Earlier attempts included.
+    pub spent: f64,
+}
+
+impl Budget {
+    fn overrun(&self) -> Option<Stop> {
+        let limit = self.limit.filter(|limit| self.spent >= *limit)?;
+        Some(Stop::OverBudget {
+            spent: self.spent,
+            limit,
+        })
+    }
+
+    fn pay_for(&mut self, answer: &Answer) -> Option<Stop> {
+        self.spent += answer.usage.cost.unwrap_or(0.0);
+        // A rejected prompt has no usage, and costs nothing.
+        let is_unpriced = answer.usage.cost.is_none() && !answer.reply.is_empty();
+        let cannot_be_kept = is_unpriced && self.limit.is_some();
+        self.overrun().or(cannot_be_kept.then_some(Stop::Unpriced))
+    }
 }
 
 pub struct Scheduler<'a> {
-    pub folder: &'a RunFolder,
-    pub model: &'a Model,
-    pub concurrency: usize,
-    pub prices: Option<Prices>,
-    pub max_cost: Option<f64>,
-    /// In US dollars, earlier attempts included.
-    pub spent: f64,
-    pub bar: ProgressBar,
+    folder: &'a RunFolder,
+    model: &'a Model,
+    concurrency: usize,
+    prices: Option<Prices>,
+    budget: Budget,
+    progress: Progress,
+    faults_in_a_row: usize,
+    /// Once it is set, nothing more is asked.
+    stop: Option<Stop>,
+    /// When the requests in flight are given up.
+    deadline: Option<Instant>,
 }
 
-impl Scheduler<'_> {
-    /// Gives the reason if it stopped before the last job.
-    pub async fn run(mut self, jobs: impl Iterator<Item = Result<Job>>) -> Result<Option<String>> {
-        let (model, mut jobs) = (self.model, jobs.peekable());
-        let mut in_flight = FuturesUnordered::new();
-        let mut interrupt = std::pin::pin!(interruption());
-        let (mut stop, mut deadline) = (self.over_budget(), None);
-        let (mut failures_in_a_row, mut passed) = (0, 0);
-        loop {
-            while stop.is_none() && in_flight.len() < self.concurrency {
-                let Some(Job {
-                    id,
-                    repeat,
-                    request,
-                    grade,
-                }) = jobs.next().transpose()?
-                else {
-                    break;
-                };
-                in_flight.push(async move { (id, repeat, grade, model.ask(request).await) });
-            }
-            if in_flight.is_empty() {
-                return Ok(stop.filter(|_| deadline.is_some() || jobs.peek().is_some()));
-            }
-            let (id, repeat, grade, outcome) = tokio::select! {
-                biased;
-                () = &mut interrupt, if deadline.is_none() => {
-                    (stop, deadline) = (Some(INTERRUPTED.to_owned()), Some(tokio::time::Instant::now() + GRACE));
-                    continue;
-                }
-                Some(done) = in_flight.next() => done,
-                () = async { tokio::time::sleep_until(deadline.unwrap_or_else(tokio::time::Instant::now)).await }, if deadline.is_some() => return Ok(stop),
-            };
-            match outcome {
-                Ok(mut answer) => {
-                    answer.usage.cost = answer.usage.cost.or_else(|| self.prices?.of(answer.usage));
-                    let (cost, verdict) = (answer.usage.cost, grade(&answer));
-                    // A rejected prompt has no usage, and costs nothing.
-                    let is_unpriced =
-                        cost.is_none() && !answer.reply.is_empty() && self.max_cost.is_some();
-                    passed += usize::from(verdict["passed"] == true);
-                    self.folder
-                        .append(&Entry::answered(&id, repeat, answer, verdict))?;
-                    (self.spent, failures_in_a_row) = (self.spent + cost.unwrap_or(0.0), 0);
-                    stop = stop.or_else(|| self.over_budget());
-                    stop = stop.or(is_unpriced.then(|| {
-                        "the provider reports no usage, so --max-cost cannot be kept".to_owned()
-                    }));
-                }
-                Err(fault) => {
-                    failures_in_a_row += 1;
-                    let is_fatal = matches!(fault, Fault::Fatal(_))
-                        || failures_in_a_row >= MOST_FAILURES_IN_A_ROW.max(self.concurrency);
-                    let message = fault.into_message();
-                    self.folder
-                        .append(&Entry::failed(&id, repeat, message.clone()))?;
-                    if is_fatal && deadline.is_none() {
-                        (stop, deadline) =
-                            (Some(message), Some(tokio::time::Instant::now() + GRACE));
-                    }
-                }
-            }
-            self.bar.inc(1);
-            self.bar.set_message(format!("{passed} passed"));
+impl<'a> Scheduler<'a> {
+    pub fn new(
+        folder: &'a RunFolder,
+        model: &'a Model,
+        settings: &Settings,
+        budget: Budget,
+        progress: Progress,
+    ) -> Self {
+        Self {
+            folder,
+            model,
+            concurrency: settings.concurrency(),
+            prices: settings.prices(),
+            stop: budget.overrun(),
+            budget,
+            progress,
+            faults_in_a_row: 0,
+            deadline: None,
         }
     }
 
-    fn over_budget(&self) -> Option<String> {
-        self.max_cost
-            .filter(|limit| self.spent >= *limit)
-            .map(|limit| {
-                format!(
-                    "${:.4} is spent, which reaches --max-cost {limit}",
-                    self.spent
-                )
-            })
+    /// Gives the reason if it stopped before the last job.
+    pub async fn run(
+        mut self,
+        mut jobs: impl Iterator<Item = Result<Job>>,
+    ) -> Result<Option<Stop>> {
+        let mut in_flight = FuturesUnordered::new();
+        let mut interrupt = std::pin::pin!(interruption());
+        loop {
+            while self.stop.is_none()
+                && in_flight.len() < self.concurrency
+                && let Some(job) = jobs.next()
+            {
+                in_flight.push(ask(self.model, job?));
+            }
+            if in_flight.is_empty() {
+                return Ok(self
+                    .stop
+                    .filter(|_| self.deadline.is_some() || jobs.next().is_some()));
+            }
+            tokio::select! {
+                biased;
+                () = &mut interrupt, if self.deadline.is_none() => self.give_up(Stop::Interrupted),
+                Some((job, outcome)) = in_flight.next() => match outcome {
+                    Ok(answer) => self.log_answer(job, answer)?,
+                    Err(fault) => self.log_fault(job, fault)?,
+                },
+                () = passing_of(self.deadline) => return Ok(self.stop),
+            }
+        }
+    }
+
+    fn give_up(&mut self, stop: Stop) {
+        self.stop = Some(stop);
+        self.deadline = Some(Instant::now() + GRACE);
+    }
+
+    fn log_answer(&mut self, job: Job, mut answer: Answer) -> Result<()> {
+        answer.usage.cost = answer.usage.cost.or_else(|| self.prices?.of(answer.usage));
+        let verdict = job.task.grade(&answer);
+        let passed = verdict.passed();
+        let overrun = self.budget.pay_for(&answer);
+        self.folder
+            .append(&Entry::answered(job.question, answer, verdict))?;
+        self.stop = self.stop.take().or(overrun);
+        self.faults_in_a_row = 0;
+        self.progress.advance(passed);
+        Ok(())
+    }
+
+    fn log_fault(&mut self, job: Job, fault: Fault) -> Result<()> {
+        self.faults_in_a_row += 1;
+        let is_fatal = matches!(fault, Fault::Fatal(_))
+            || self.faults_in_a_row >= MOST_FAULTS_IN_A_ROW.max(self.concurrency);
+        let message = fault.into_message();
+        self.folder
+            .append(&Entry::fault(job.question, message.clone()))?;
+        if is_fatal && self.deadline.is_none() {
+            self.give_up(Stop::Fault(message));
+        }
+        self.progress.advance(false);
+        Ok(())
     }
 }
 
-/// Ctrl-C, or the polite signal that a cluster sends before it kills a job.
-async fn interruption() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    {
-        return tokio::select! { _ = terminate.recv() => (), _ = tokio::signal::ctrl_c() => () };
+async fn ask(model: &Model, job: Job) -> (Job, Result<Answer, Fault>) {
+    let outcome = match job.task.request() {
+        Some(request) => model.ask(request).await,
+        None => Err(Fault::Fatal(
+            "this run's tasks are for a retriever, not a model".to_owned(),
+        )),
+    };
+    (job, outcome)
+}
+
+async fn passing_of(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => tokio::time::sleep_until(deadline).await,
+        None => std::future::pending().await,
     }
-    let _ = tokio::signal::ctrl_c().await;
 }

@@ -1,0 +1,89 @@
+//! Where edit tasks come from: seeds, a repository, or a file.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use repobench_common::jsonl;
+use repobench_edit::{Generated, Repository, Selection, Slot, Task};
+use serde::{Deserialize, Serialize};
+
+/// Enough to keep each core busy, and few enough to keep memory small.
+const TASKS_FOR_EACH_THREAD: usize = 8;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EditSource {
+    Seeds {
+        seeds: Range<u64>,
+        selection: Selection,
+        repository: Option<PathBuf>,
+    },
+    File(PathBuf),
+}
+
+impl EditSource {
+    pub(crate) fn tasks(&self) -> Result<Box<dyn Iterator<Item = Result<Task>>>> {
+        match self {
+            Self::File(path) => Ok(Box::new(tasks_in_file(path)?)),
+            Self::Seeds {
+                seeds,
+                selection,
+                repository,
+            } => {
+                let generated = generate_edits(seeds.clone(), selection, repository.as_deref())?;
+                Ok(Box::new(generated.map(|generated| Ok(generated.task))))
+            }
+        }
+    }
+}
+
+/// Generates in parallel, a few at a time, and yields in order.
+pub fn generate_edits(
+    seeds: Range<u64>,
+    selection: &Selection,
+    repository: Option<&Path>,
+) -> Result<Box<dyn Iterator<Item = Generated>>> {
+    let selection = selection.clone();
+    let Some(repository) = repository else {
+        return Ok(Box::new(
+            seeds.flat_map(move |seed| generate_slots(selection.slots(seed))),
+        ));
+    };
+    let repository = Repository::read(repository)?;
+    Ok(Box::new(
+        seeds.flat_map(move |seed| repository.tasks(seed, &selection)),
+    ))
+}
+
+fn generate_slots(slots: Vec<Slot>) -> impl Iterator<Item = Generated> {
+    let size = TASKS_FOR_EACH_THREAD * rayon::current_num_threads();
+    (0..slots.len()).step_by(size).flat_map(move |first| {
+        let batch = slots[first..].par_iter().take(size);
+        batch.map(Slot::generate).collect::<Vec<_>>()
+    })
+}
+
+/// The tasks of a file, checked, with no id twice.
+pub fn tasks_in_file(path: &Path) -> Result<impl Iterator<Item = Result<Task>> + use<>> {
+    let mut ids = HashSet::new();
+    Ok(jsonl::lines(path)?.map(move |line| read_task(&line?, &mut ids)))
+}
+
+fn read_task(line: &jsonl::Line, ids: &mut HashSet<String>) -> Result<Task> {
+    let task: Task = line
+        .parse()
+        .context("not a task as `repobench generate` writes it, without --prompts-only")?;
+    task.check()
+        .map_err(anyhow::Error::msg)
+        .with_context(|| line.place.clone())?;
+    ensure!(
+        ids.insert(task.id.clone()),
+        "{}: the id {} is used twice. Remove one of the two tasks",
+        line.place,
+        task.id
+    );
+    Ok(task)
+}

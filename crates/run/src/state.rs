@@ -1,0 +1,152 @@
+//! Where a run stands. Resuming, regrading, reports and uploads all read a log through this fold.
+
+use std::collections::{HashMap, hash_map};
+
+use anyhow::Result;
+use repobench_common::Reason;
+
+use crate::entry::{Entry, Event, Graded, Question};
+
+/// `T` is what the reader keeps of an answer, for all replies together may not fit in memory.
+pub struct State<T> {
+    answers: Vec<T>,
+    positions: HashMap<Question, usize>,
+    /// The provider's last fault on each question that has no answer.
+    pub faults: HashMap<Question, String>,
+    /// In US dollars: every known cost, that of replaced answers too.
+    pub spent: f64,
+    /// Whether every answer that was paid for has a known cost.
+    pub is_cost_known: bool,
+}
+
+impl<T> State<T> {
+    /// A later answer replaces an earlier one. A fault never replaces an answer.
+    pub(crate) fn fold(
+        entries: impl Iterator<Item = Result<Entry>>,
+        mut keep: impl FnMut(&Question, Graded) -> Result<T>,
+    ) -> Result<Self> {
+        let mut state = Self {
+            answers: Vec::new(),
+            positions: HashMap::new(),
+            faults: HashMap::new(),
+            spent: 0.0,
+            is_cost_known: true,
+        };
+        for entry in entries {
+            let Entry { question, event } = entry?;
+            if let Event::Answered(graded) = &event {
+                state.pay_for(graded);
+            }
+            match event {
+                Event::Answered(graded) | Event::Regraded(graded) => {
+                    let kept = keep(&question, graded)?;
+                    state.set_answer(question, kept);
+                }
+                Event::Fault(message) => state.set_fault(question, message),
+            }
+        }
+        Ok(state)
+    }
+
+    fn pay_for(&mut self, graded: &Graded) {
+        match graded.answer.usage.cost {
+            Some(cost) => self.spent += cost,
+            // A rejected prompt has no usage, and costs nothing.
+            None if graded.verdict.reason() == Some(Reason::ContextOverflow) => {}
+            None => self.is_cost_known = false,
+        }
+    }
+
+    fn set_answer(&mut self, question: Question, kept: T) {
+        self.faults.remove(&question);
+        match self.positions.entry(question) {
+            hash_map::Entry::Occupied(earlier) => self.answers[*earlier.get()] = kept,
+            hash_map::Entry::Vacant(first) => {
+                first.insert(self.answers.len());
+                self.answers.push(kept);
+            }
+        }
+    }
+
+    fn set_fault(&mut self, question: Question, message: String) {
+        if !self.positions.contains_key(&question) {
+            self.faults.insert(question, message);
+        }
+    }
+
+    pub fn answer(&self, question: &Question) -> Option<&T> {
+        self.positions
+            .get(question)
+            .map(|&position| &self.answers[position])
+    }
+
+    pub fn answers(&self) -> &[T] {
+        &self.answers
+    }
+
+    pub fn into_answers(self) -> Vec<T> {
+        self.answers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use repobench_common::Ending;
+    use repobench_completion::retrieve::RankVerdict;
+    use repobench_model::Answer;
+
+    use super::*;
+    use crate::verdict::Verdict;
+
+    fn graded(reply: &str, cost: Option<f64>) -> Graded {
+        let mut answer = Answer::of(reply, Ending::Stop);
+        answer.usage.cost = cost;
+        let verdict = RankVerdict {
+            id: String::new(),
+            passed: true,
+            hits: [1.0; 3],
+        };
+        Graded {
+            answer,
+            verdict: Verdict::Rank(verdict),
+        }
+    }
+
+    fn replies(log: Vec<(&str, Event)>) -> State<String> {
+        let entry = |(id, event)| {
+            Ok(Entry {
+                question: Question::new(id, 0),
+                event,
+            })
+        };
+        State::fold(log.into_iter().map(entry), |_, graded| {
+            Ok(graded.answer.reply)
+        })
+        .unwrap()
+    }
+
+    #[test]
+    fn the_latest_answer_counts_and_every_answer_is_paid_for_once() {
+        let state = replies(vec![
+            ("a", Event::Answered(graded("first", Some(1.0)))),
+            ("a", Event::Answered(graded("second", Some(2.0)))),
+            ("a", Event::Regraded(graded("second", Some(2.0)))),
+        ]);
+        assert_eq!(state.answers(), ["second"]);
+        assert_eq!(state.spent, 3.0);
+        assert!(state.is_cost_known);
+    }
+
+    #[test]
+    fn a_fault_stands_only_while_there_is_no_answer() {
+        let state = replies(vec![
+            ("a", Event::Fault("before".to_owned())),
+            ("a", Event::Answered(graded("reply", None))),
+            ("a", Event::Fault("after".to_owned())),
+            ("b", Event::Fault("only".to_owned())),
+        ]);
+        assert_eq!(state.answers(), ["reply"]);
+        assert_eq!(Vec::from_iter(state.faults.values()), ["only"]);
+        assert!(!state.is_cost_known);
+    }
+}

@@ -1,0 +1,68 @@
+//! A task of any benchmark.
+
+use anyhow::Result;
+use repobench_common::jsonl;
+use repobench_completion::LineTask;
+use repobench_completion::retrieve::{Method, RankTask};
+use repobench_edit as edit;
+use repobench_model::{Answer, Prompt, Request};
+use serde::Serialize;
+
+use crate::plan::Plan;
+use crate::verdict::Verdict;
+
+/// It is stored without a tag, for the run's manifest names the benchmark.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Task {
+    Edit(edit::Task),
+    Line(LineTask),
+    Rank {
+        #[serde(flatten)]
+        task: RankTask,
+        #[serde(skip)]
+        method: Method,
+    },
+}
+
+impl Task {
+    pub(crate) fn read(plan: &Plan, line: &jsonl::Line) -> Result<Self> {
+        Ok(match plan {
+            Plan::Edit { .. } => Self::Edit(line.parse()?),
+            Plan::Complete { .. } | Plan::Pipeline { .. } => Self::Line(line.parse()?),
+            Plan::Retrieve { retriever, .. } => Self::Rank {
+                task: line.parse()?,
+                method: retriever.method,
+            },
+        })
+    }
+
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Edit(task) => &task.id,
+            Self::Line(task) => &task.id,
+            Self::Rank { task, .. } => &task.id,
+        }
+    }
+
+    /// What to ask a model. `None` for a task that a retriever answers.
+    pub(crate) fn request(&self) -> Option<Request> {
+        match self {
+            Self::Edit(task) => Some(Request {
+                prompt: Prompt::Chat(task.messages.clone()),
+                reference: task.solution.clone(),
+                is_enough: Box::new(|_| false),
+            }),
+            Self::Line(task) => Some(task.request()),
+            Self::Rank { .. } => None,
+        }
+    }
+
+    pub fn grade(&self, answer: &Answer) -> Verdict {
+        match self {
+            Self::Edit(task) => Verdict::Edit(edit::grade(task, &answer.reply, answer.finish)),
+            Self::Line(task) => Verdict::Line(task.grade(answer)),
+            Self::Rank { task, method } => Verdict::Rank(task.grade(&answer.reply, *method)),
+        }
+    }
+}
