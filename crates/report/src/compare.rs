@@ -7,9 +7,12 @@ use repobench_common::round;
 use repobench_run::Benchmark;
 use serde::Serialize;
 
-use super::statistics::{paired_interval, pooled};
-use super::views::{View, label, range};
-use super::{Facets, Results, Table, counted, figure};
+use crate::facets::Facets;
+use crate::results::Results;
+use crate::statistics::{Weighted, paired_interval, pooled, weighted_mean};
+use crate::table::Table;
+use crate::view::View;
+use crate::wording::{counted, figure, label, range};
 
 const MOST_FLIPS_SHOWN: usize = 40;
 
@@ -43,7 +46,59 @@ pub struct Flip {
     pub b: f64,
 }
 
+struct Pair<'a> {
+    task: &'a Facets,
+    a: Weighted,
+    b: Weighted,
+}
+
+/// What makes two runs' tasks the same one.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity<'a> {
+    id: &'a str,
+    edition: Option<u32>,
+    next_line: Option<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    fn of(task: &'a Facets, crosses_formats: bool) -> Self {
+        Self {
+            id: if crosses_formats {
+                task.id_across_formats()
+            } else {
+                task.id()
+            },
+            edition: task.edit().map(|task| task.edition),
+            next_line: task.next_line(),
+        }
+    }
+}
+
 pub fn compare(a: &Results, b: &Results) -> Result<Comparison> {
+    check_comparable(a, b)?;
+    let pairs = pairs(a, b);
+    ensure!(
+        !pairs.is_empty(),
+        "the runs share no task. Give both models the same --seeds or --data"
+    );
+    let differences = pairs
+        .iter()
+        .map(|pair| (pair.task.id_across_formats(), pair.difference()));
+    let differences = pooled(differences);
+    let [low, high] = paired_interval(&differences);
+    Ok(Comparison {
+        a: Side::of(a, pairs.iter().map(|pair| pair.a)),
+        b: Side::of(b, pairs.iter().map(|pair| pair.b)),
+        tasks: pairs.len(),
+        unpaired: a.tasks.len() + b.tasks.len() - 2 * pairs.len(),
+        difference: round(100.0 * weighted_mean(&differences), 2),
+        interval: [round(low, 2), round(high, 2)],
+        within_noise: (low..=high).contains(&0.0),
+        flipped: pairs.iter().filter_map(Pair::flip).collect(),
+    })
+}
+
+fn check_comparable(a: &Results, b: &Results) -> Result<()> {
     for results in [a, b] {
         ensure!(
             results.is_complete(),
@@ -52,151 +107,143 @@ pub fn compare(a: &Results, b: &Results) -> Result<Comparison> {
             results.folder.how_to_finish()
         );
     }
-    // Completion with and without retrieval asks for the same lines.
-    let kind = |results: &Results| {
-        if results.benchmark() == Benchmark::Pipeline {
-            Benchmark::Complete
-        } else {
-            results.benchmark()
-        }
-    };
     ensure!(
-        kind(a) == kind(b),
+        question_of(a) == question_of(b),
         "a run of `{}` cannot be compared with one of `{}`",
         a.benchmark(),
         b.benchmark()
     );
-    // Two runs in one format each are paired across formats, which compares the formats.
-    let crosses_formats = [a, b].iter().all(|results| {
-        BTreeSet::from_iter(results.tasks.iter().map(|task| task.format)).len() == 1
-    });
-    let key = |task: &Facets| {
-        let id = if crosses_formats {
-            task.id_across_formats()
-        } else {
-            &task.id
-        };
-        (id.to_owned(), task.edition, task.next_line.clone())
-    };
-    let in_b: HashMap<_, f64> = b
+    Ok(())
+}
+
+/// Completion with and without retrieval asks for the same lines.
+fn question_of(results: &Results) -> Benchmark {
+    match results.benchmark() {
+        Benchmark::Pipeline => Benchmark::Complete,
+        other => other,
+    }
+}
+
+fn has_one_format(results: &Results) -> bool {
+    BTreeSet::from_iter(results.tasks.iter().map(Facets::format)).len() == 1
+}
+
+/// Two runs in one format each are paired across formats, which compares the formats.
+fn pairs<'a>(a: &'a Results, b: &Results) -> Vec<Pair<'a>> {
+    let crosses_formats = has_one_format(a) && has_one_format(b);
+    let in_b: HashMap<Identity, Weighted> = b
         .by_task()
-        .map(|(task, value, _)| (key(task), value))
+        .map(|(task, mean)| (Identity::of(task, crosses_formats), mean))
         .collect();
-    let pairs: Vec<(&Facets, [f64; 2], f64)> = a
-        .by_task()
-        .filter_map(|(task, value, weight)| Some((task, [value, *in_b.get(&key(task))?], weight)))
-        .collect();
-    ensure!(
-        !pairs.is_empty(),
-        "the runs share no task. Give both models the same --seeds or --data"
-    );
-    let (difference, interval) =
-        paired_interval(&pooled(pairs.iter().map(|(task, [a, b], weight)| {
-            (task.id_across_formats(), (b - a, *weight))
-        })));
-    let side = |results: &Results, index: usize| {
+    let mut pairs = Vec::new();
+    for (task, a) in a.by_task() {
+        if let Some(&b) = in_b.get(&Identity::of(task, crosses_formats)) {
+            pairs.push(Pair { task, a, b });
+        }
+    }
+    pairs
+}
+
+impl Pair<'_> {
+    fn difference(&self) -> Weighted {
+        Weighted {
+            value: self.b.value - self.a.value,
+            weight: self.a.weight,
+        }
+    }
+
+    fn flip(&self) -> Option<Flip> {
+        (self.a.value != self.b.value).then(|| Flip {
+            id: self.task.id().to_owned(),
+            a: self.a.value,
+            b: self.b.value,
+        })
+    }
+}
+
+impl Side {
+    fn of(results: &Results, values: impl Iterator<Item = Weighted>) -> Self {
         let manifest = &results.folder.manifest;
-        let score = pairs
-            .iter()
-            .map(|(_, values, weight)| values[index] * weight)
-            .sum::<f64>()
-            / pairs.iter().map(|(.., weight)| weight).sum::<f64>();
-        Side {
+        Self {
             model: label(&manifest.model, manifest.is_control()),
             out: results.folder.path.display().to_string(),
-            score: round(100.0 * score, 2),
+            score: round(100.0 * weighted_mean(&Vec::from_iter(values)), 2),
         }
-    };
-    Ok(Comparison {
-        a: side(a, 0),
-        b: side(b, 1),
-        tasks: pairs.len(),
-        unpaired: a.tasks.len() + b.tasks.len() - 2 * pairs.len(),
-        difference: round(difference, 2),
-        within_noise: interval[0] <= 0.0 && 0.0 <= interval[1],
-        interval: interval.map(|end| round(end, 2)),
-        flipped: pairs
-            .iter()
-            .filter(|(_, [a, b], _)| a != b)
-            .map(|&(task, [a, b], _)| Flip {
-                id: task.id.to_string(),
-                a,
-                b,
-            })
-            .collect(),
-    })
+    }
+
+    fn row(&self, name: &str) -> Vec<String> {
+        vec![
+            name.to_owned(),
+            self.model.clone(),
+            self.out.clone(),
+            figure(self.score, 1),
+        ]
+    }
 }
 
 impl Comparison {
     pub fn view(&self) -> View {
-        let side = |(name, side): (&str, &Side)| {
-            vec![
-                name.to_owned(),
-                side.model.clone(),
-                side.out.clone(),
-                figure(side.score, 1),
-            ]
-        };
-        let mark = |share: f64| {
-            if share == 1.0 {
-                "pass".to_owned()
-            } else if share == 0.0 {
-                "fail".to_owned()
-            } else {
-                format!("{:.0}%", 100.0 * share)
-            }
-        };
-        let flips = self
-            .flipped
-            .iter()
-            .take(MOST_FLIPS_SHOWN)
-            .map(|flip| vec![flip.id.clone(), mark(flip.a), mark(flip.b)]);
-        let mut tables = vec![Table::new(
-            "Runs",
-            ["", "model", "folder", "score"],
-            [("A", &self.a), ("B", &self.b)].map(side),
-        )];
-        tables.extend(
-            (!self.flipped.is_empty())
-                .then(|| Table::new("Tasks that flipped", ["task", "A", "B"], flips)),
-        );
-        let gains = self.flipped.iter().filter(|flip| flip.b > flip.a).count();
-        let conclusion = match (self.within_noise, self.difference > 0.0) {
-            (true, _) => {
-                "The difference is within noise: these runs do not tell the two apart. More seeds or rows would narrow the interval."
-            }
-            (false, true) => "B is better, by more than chance would explain.",
-            (false, false) => "A is better, by more than chance would explain.",
-        };
-        let mut notes = vec![
-            conclusion.to_owned(),
-            format!(
-                "B does better on {} and worse on {}.",
-                counted(gains, "task"),
-                self.flipped.len() - gains
-            ),
-        ];
-        notes.extend(
-            (self.flipped.len() > MOST_FLIPS_SHOWN).then(|| {
-                format!("The table shows the first {MOST_FLIPS_SHOWN}; --json lists all.")
-            }),
-        );
-        notes.extend((self.unpaired > 0).then(|| {
-            format!(
-                "Left out for being in one run only: {}.",
-                counted(self.unpaired, "task")
-            )
-        }));
-        let headline = format!(
-            "B minus A: {:+.1} points (95% interval {})",
-            self.difference,
-            range(Some(self.interval))
-        );
+        let interval = range(Some(self.interval));
         View {
             title: counted(self.tasks, "paired task"),
-            headline,
-            notes,
-            tables,
+            headline: format!(
+                "B minus A: {:+.1} points (95% interval {interval})",
+                self.difference
+            ),
+            notes: self.notes(),
+            tables: self.tables(),
         }
+    }
+
+    fn conclusion(&self) -> &'static str {
+        if self.within_noise {
+            "The difference is within noise: these runs do not tell the two apart. \
+             More seeds or rows would narrow the interval."
+        } else if self.difference > 0.0 {
+            "B is better, by more than chance would explain."
+        } else {
+            "A is better, by more than chance would explain."
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let gains = self.flipped.iter().filter(|flip| flip.b > flip.a).count();
+        let losses = self.flipped.len() - gains;
+        let mut notes = vec![
+            self.conclusion().to_owned(),
+            format!(
+                "B does better on {} and worse on {losses}.",
+                counted(gains, "task")
+            ),
+        ];
+        if self.flipped.len() > MOST_FLIPS_SHOWN {
+            notes.push(format!(
+                "The table shows the first {MOST_FLIPS_SHOWN}; --json lists all."
+            ));
+        }
+        if self.unpaired > 0 {
+            let tasks = counted(self.unpaired, "task");
+            notes.push(format!("Left out for being in one run only: {tasks}."));
+        }
+        notes
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let sides = [self.a.row("A"), self.b.row("B")];
+        let mut tables = vec![Table::new("Runs", ["", "model", "folder", "score"], sides)];
+        if !self.flipped.is_empty() {
+            let shown = self.flipped.iter().take(MOST_FLIPS_SHOWN);
+            let rows = shown.map(|flip| vec![flip.id.clone(), mark(flip.a), mark(flip.b)]);
+            tables.push(Table::new("Tasks that flipped", ["task", "A", "B"], rows));
+        }
+        tables
+    }
+}
+
+fn mark(share: f64) -> String {
+    match share {
+        1.0 => "pass".to_owned(),
+        0.0 => "fail".to_owned(),
+        _ => format!("{:.0}%", 100.0 * share),
     }
 }

@@ -1,16 +1,27 @@
 //! Reports: what a run's log adds up to, and how that is shown.
 
-pub mod compare;
+mod compare;
 mod detail;
 pub mod export;
+mod facets;
 pub mod html;
-pub mod page;
+mod notes;
+mod outcome;
 mod results;
+mod run_tables;
+mod run_view;
 pub mod statistics;
 mod summary;
 mod table;
-pub mod views;
+mod view;
+mod wording;
 
-pub use results::{Facets, Outcome, Results, score};
+pub use compare::compare;
+pub use facets::Facets;
+pub use outcome::score;
+pub use results::{Pass, Results};
+pub use run_tables::{metrics_table, overview};
 pub use summary::Summary;
-pub use table::{Table, counted, figure, printable};
+pub use table::Table;
+pub use view::View;
+pub use wording::{counted, dollars, figure, label, printable, range};

@@ -2,100 +2,100 @@
 
 use std::collections::BTreeMap;
 
+/// The normal distribution's two-sided 95% point.
 const Z: f64 = 1.959_964;
+/// Student's, for one to five degrees of freedom.
+const T_POINTS: [f64; 5] = [12.706, 4.303, 3.182, 2.776, 2.571];
 
-/// Student's two-sided 95% point. Past the table, a series in 1/df is right to two decimals.
+/// Past the table, a series in 1/df is right to two decimals.
 fn t_point(degrees: f64) -> f64 {
-    let small = [12.706, 4.303, 3.182, 2.776, 2.571];
-    small
-        .get((degrees.max(1.0) as usize) - 1)
-        .copied()
-        .unwrap_or(Z + 2.372 / degrees + 2.823 / degrees.powi(2) + 2.556 / degrees.powi(3))
+    match T_POINTS.get(degrees.max(1.0) as usize - 1) {
+        Some(point) => *point,
+        None => Z + 2.372 / degrees + 2.823 / degrees.powi(2) + 2.556 / degrees.powi(3),
+    }
 }
 
-/// A value from 0 to 1 (or a difference of two), and its weight.
-pub type Weighted = (f64, f64);
+#[derive(Clone, Copy, Default)]
+pub struct Weighted {
+    /// From 0 to 1, or a difference of two such.
+    pub value: f64,
+    pub weight: f64,
+}
 
 /// Makes one value of those with the same key, for they are no independent evidence.
 pub fn pooled<K: Ord>(values: impl Iterator<Item = (K, Weighted)>) -> Vec<Weighted> {
-    let mut sums: BTreeMap<K, (f64, f64)> = BTreeMap::new();
-    for (key, (value, weight)) in values {
+    let mut sums: BTreeMap<K, Weighted> = BTreeMap::new();
+    for (key, Weighted { value, weight }) in values {
         let sum = sums.entry(key).or_default();
-        *sum = (sum.0 + value * weight, sum.1 + weight);
+        sum.value += value * weight;
+        sum.weight += weight;
     }
-    sums.into_values()
-        .map(|(sum, weight)| (sum / weight, weight))
-        .collect()
+    let mean = |sum: Weighted| Weighted {
+        value: sum.value / sum.weight,
+        ..sum
+    };
+    sums.into_values().map(mean).collect()
 }
 
-/// The weighted mean, and the number of equally weighted values that would be as informative.
-fn mean_and_size(values: &[Weighted]) -> (f64, f64) {
-    let total: f64 = values.iter().map(|(_, weight)| weight).sum();
-    let squares: f64 = values.iter().map(|(_, weight)| weight * weight).sum();
-    (
-        values
-            .iter()
-            .map(|(value, weight)| value * weight)
-            .sum::<f64>()
-            / total,
-        total * total / squares,
-    )
+fn total_weight(values: &[Weighted]) -> f64 {
+    values.iter().map(|one| one.weight).sum()
+}
+
+pub fn weighted_mean(values: &[Weighted]) -> f64 {
+    values.iter().map(|one| one.value * one.weight).sum::<f64>() / total_weight(values)
+}
+
+/// The number of equally weighted values that would be as informative.
+fn effective_size(values: &[Weighted]) -> f64 {
+    let squares: f64 = values.iter().map(|one| one.weight * one.weight).sum();
+    total_weight(values).powi(2) / squares
 }
 
 /// Wilson's interval for a share, from 0 to 100. It stays honest at 0 and at 100.
 pub fn share_interval(values: &[Weighted]) -> [f64; 2] {
-    let (share, size) = mean_and_size(values);
+    let share = weighted_mean(values);
+    let size = effective_size(values);
     let centre = share + Z * Z / (2.0 * size);
-    let reach = Z * (share * (1.0 - share) / size + Z * Z / (4.0 * size * size)).sqrt();
-    [centre - reach, centre + reach]
-        .map(|end| (100.0 * end / (1.0 + Z * Z / size)).clamp(0.0, 100.0))
+    let margin = Z * (share * (1.0 - share) / size + Z * Z / (4.0 * size * size)).sqrt();
+    let ends = [centre - margin, centre + margin];
+    ends.map(|end| (100.0 * end / (1.0 + Z * Z / size)).clamp(0.0, 100.0))
 }
 
-/// The mean of paired differences and its interval, in points. Half a win for each side is added to the variance,
-/// as Agresti and Min propose, so that a few flips in one direction do not look certain.
-pub fn paired_interval(differences: &[Weighted]) -> (f64, [f64; 2]) {
-    let (mean, size) = mean_and_size(differences);
-    let total: f64 = differences.iter().map(|(_, weight)| weight).sum();
-    let variance = differences
+/// The interval of the mean of paired differences, in points. Half a win for each side is added to
+/// the variance, as Agresti and Min propose, so that a few flips one way do not look certain.
+pub fn paired_interval(differences: &[Weighted]) -> [f64; 2] {
+    let mean = weighted_mean(differences);
+    let size = effective_size(differences);
+    let total = total_weight(differences);
+    let deviations = differences
         .iter()
-        .map(|(difference, weight)| (weight * (difference - mean) / total).powi(2))
-        .sum::<f64>()
-        + 1.0 / (size * size);
-    let reach = t_point(size - 1.0) * variance.sqrt();
-    (
-        100.0 * mean,
-        [mean - reach, mean + reach].map(|end| 100.0 * end.clamp(-1.0, 1.0)),
-    )
+        .map(|one| one.weight * (one.value - mean) / total);
+    let observed: f64 = deviations.map(|deviation| deviation.powi(2)).sum();
+    let margin = t_point(size - 1.0) * (observed + 1.0 / (size * size)).sqrt();
+    [mean - margin, mean + margin].map(|end| 100.0 * end.clamp(-1.0, 1.0))
 }
 
-/// The mean of scores from 0 to 100 and, if there are two or more, its interval.
-pub fn mean_interval(scores: &[f64]) -> (f64, Option<[f64; 2]>) {
+pub fn mean(scores: &[f64]) -> f64 {
+    scores.iter().sum::<f64>() / scores.len() as f64
+}
+
+/// The interval of the mean of two or more scores from 0 to 100.
+pub fn mean_interval(scores: &[f64]) -> Option<[f64; 2]> {
+    if scores.len() < 2 {
+        return None;
+    }
     let count = scores.len() as f64;
-    let mean = scores.iter().sum::<f64>() / count;
-    let reach = || {
-        t_point(count - 1.0)
-            * (scores
-                .iter()
-                .map(|score| (score - mean).powi(2))
-                .sum::<f64>()
-                / (count - 1.0)
-                / count)
-                .sqrt()
-    };
-    (
-        mean,
-        (scores.len() > 1)
-            .then(|| [mean - reach(), mean + reach()].map(|end| end.clamp(0.0, 100.0))),
-    )
+    let mean = mean(scores);
+    let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
+    let margin = t_point(count - 1.0) * (squares / (count - 1.0) / count).sqrt();
+    Some([mean - margin, mean + margin].map(|end| end.clamp(0.0, 100.0)))
 }
 
 /// By linear interpolation, of values in rising order.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let position = share * (sorted.len() - 1) as f64;
-    let (below, above) = (
-        sorted[position.floor() as usize],
-        sorted[position.ceil() as usize],
-    );
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
     below + (above - below) * position.fract()
 }
 
@@ -103,37 +103,35 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
 mod tests {
     use super::*;
 
-    fn close(found: [f64; 2], expected: [f64; 2]) {
-        assert!(
-            found
-                .iter()
-                .zip(expected)
-                .all(|(a, b)| (a - b).abs() < 0.02),
-            "{found:?} against {expected:?}"
-        );
+    fn assert_close(found: [f64; 2], expected: [f64; 2]) {
+        for (found, expected) in found.into_iter().zip(expected) {
+            assert!(
+                (found - expected).abs() < 0.02,
+                "{found} against {expected}"
+            );
+        }
+    }
+
+    fn ones_among(ones: usize, count: usize, weight: f64) -> Vec<Weighted> {
+        (0..count)
+            .map(|index| Weighted {
+                value: f64::from(index < ones),
+                weight,
+            })
+            .collect()
     }
 
     #[test]
     fn intervals_match_the_textbook() {
-        let eight_of_ten: Vec<Weighted> =
-            (0..10).map(|index| (f64::from(index < 8), 3.0)).collect();
-        close(share_interval(&eight_of_ten), [49.02, 94.33]);
-        close(share_interval(&[(0.0, 1.0); 30]), [0.0, 11.35]);
-        close(
-            mean_interval(&[60.0, 70.0, 80.0]).1.unwrap(),
-            [45.16, 94.84],
-        );
-        close([t_point(6.0), t_point(30.0)], [2.447, 2.042]);
+        assert_close(share_interval(&ones_among(8, 10, 3.0)), [49.02, 94.33]);
+        assert_close(share_interval(&ones_among(0, 30, 1.0)), [0.0, 11.35]);
+        assert_close(mean_interval(&[60.0, 70.0, 80.0]).unwrap(), [45.16, 94.84]);
+        assert_close([t_point(6.0), t_point(30.0)], [2.447, 2.042]);
     }
 
     #[test]
     fn four_flips_are_noise_and_ten_are_not() {
-        let flips = |count: usize| {
-            paired_interval(&Vec::from_iter(
-                (0..30).map(|index| (f64::from(index < count), 1.0)),
-            ))
-            .1[0]
-        };
-        assert!(flips(4) < 0.0 && flips(10) > 0.0);
+        assert!(paired_interval(&ones_among(4, 30, 1.0))[0] < 0.0);
+        assert!(paired_interval(&ones_among(10, 30, 1.0))[0] > 0.0);
     }
 }

@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 
 use repobench_common::{Reason, round};
-use repobench_run::Benchmark;
+use repobench_run::{Benchmark, Plan};
 use serde::Serialize;
 
-use super::detail::{Detail, reasons, sum};
-use super::results::score;
-use super::statistics::{pooled, quantile, share_interval};
-use super::{Outcome, Results};
+use crate::detail::{EditDetail, LinesDetail, RetrievalDetail};
+use crate::outcome::{Outcome, reasons, score, total_tokens};
+use crate::results::Results;
+use crate::statistics::{pooled, quantile, share_interval};
+
+/// No tokenizer packs more bytes of code than this into a token, on average.
+const MOST_BYTES_IN_TOKEN: u64 = 8;
+/// In a shorter prompt, a task's other fields would pass for text that was cut.
+const LEAST_BYTES_TO_SUSPECT: u64 = 4_000;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -24,7 +29,8 @@ pub struct Summary {
     pub complete: bool,
     pub control: bool,
     pub standard: bool,
-    /// Points out of 100, EM or acc@1. `None` while the run is incomplete, as are the other headline figures.
+    /// Points out of 100, EM or acc@1. Like each headline figure, `None` while the run is
+    /// incomplete.
     pub score: Option<f64>,
     pub interval: Option<[f64; 2]>,
     pub reasons: BTreeMap<Reason, usize>,
@@ -41,6 +47,14 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
+#[serde(untagged)]
+pub enum Detail {
+    Edit(EditDetail),
+    Lines(LinesDetail),
+    Retrieval(RetrievalDetail),
+}
+
+#[derive(Serialize)]
 pub struct Totals {
     pub input: Option<u64>,
     pub cached: Option<u64>,
@@ -49,39 +63,14 @@ pub struct Totals {
     pub median_latency_ms: Option<f64>,
 }
 
-/// No tokenizer packs more bytes of code than this into a token, on average.
-const MOST_BYTES_IN_TOKEN: u64 = 8;
-
 impl Summary {
     pub fn of(results: &Results) -> Self {
-        let (manifest, outcomes, complete) = (
-            &results.folder.manifest,
-            &results.outcomes,
-            results.is_complete(),
-        );
-        let has_score = complete && !outcomes.is_empty();
+        let manifest = &results.folder.manifest;
+        let outcomes = &results.outcomes;
+        let has_score = results.is_complete() && !outcomes.is_empty();
         let reasons = reasons(outcomes);
         let count = |reason: Reason| reasons.get(&reason).copied().unwrap_or(0);
-        let mut latencies: Vec<f64> = outcomes
-            .iter()
-            .filter_map(|outcome| outcome.latency_ms.map(f64::from))
-            .collect();
-        latencies.sort_by(f64::total_cmp);
-        let total = |count: fn(&Outcome) -> Option<u64>| sum(outcomes.iter().map(count));
-        let looks_cut = |outcome: &&Outcome| {
-            let sent = results.tasks[outcome.task].prompt_bytes as u64;
-            outcome.usage.input.is_some_and(|counted| {
-                counted > 0 && sent > 4_000 && counted.saturating_mul(MOST_BYTES_IN_TOKEN) < sent
-            })
-        };
         let detail = Detail::of(results, has_score);
-        let by_task = || {
-            pooled(
-                results
-                    .by_task()
-                    .map(|(task, value, weight)| (task.id_across_formats(), (value, weight))),
-            )
-        };
         Self {
             benchmark: results.benchmark(),
             model: manifest.model.clone(),
@@ -89,34 +78,87 @@ impl Summary {
             tasks: results.expected(),
             answered: outcomes.len(),
             errors: results.expected() - outcomes.len(),
-            complete,
+            complete: results.is_complete(),
             control: manifest.is_control(),
-            standard: has_score
-                && matches!(&detail, Detail::Edit { runs, .. } if runs.iter().all(|run| run.standard)),
-            score: if let Detail::Lines { em, .. } = detail {
-                em
-            } else {
-                has_score.then(|| round(score(outcomes), 2))
-            },
-            interval: has_score.then(|| share_interval(&by_task()).map(|end| round(end, 2))),
+            standard: has_score && detail.is_standard(),
+            score: detail.score(outcomes).filter(|_| has_score),
+            interval: has_score.then(|| interval(results)),
             truncated: count(Reason::Truncated),
             context_overflow: count(Reason::ContextOverflow),
-            output_limit: outcomes
+            output_limit: limit_that_cut(outcomes),
+            suspected_cut_prompts: outcomes
                 .iter()
-                .filter(|outcome| outcome.reason == Some(Reason::Truncated))
-                .filter_map(|outcome| outcome.output_limit)
-                .max(),
-            suspected_cut_prompts: outcomes.iter().filter(looks_cut).count(),
-            usage: Totals {
-                input: total(|outcome| outcome.usage.input),
-                cached: total(|outcome| outcome.usage.cached),
-                output: total(|outcome| outcome.usage.output),
-                reasoning: total(|outcome| outcome.usage.reasoning),
-                median_latency_ms: (!latencies.is_empty()).then(|| quantile(&latencies, 0.5)),
-            },
+                .filter(|one| looks_cut(results, one))
+                .count(),
+            usage: Totals::of(outcomes),
             cost: results.cost,
             reasons,
             detail,
+        }
+    }
+}
+
+impl Detail {
+    fn of(results: &Results, has_score: bool) -> Self {
+        match &results.folder.manifest.plan {
+            Plan::Edit { .. } => Self::Edit(EditDetail::of(results, has_score)),
+            Plan::Retrieve { retriever, .. } => {
+                Self::Retrieval(RetrievalDetail::of(results, retriever))
+            }
+            Plan::Complete { .. } | Plan::Pipeline { .. } => {
+                Self::Lines(LinesDetail::of(results, has_score))
+            }
+        }
+    }
+
+    fn is_standard(&self) -> bool {
+        match self {
+            Self::Edit(detail) => detail.runs.iter().all(|run| run.standard),
+            Self::Lines(_) | Self::Retrieval(_) => false,
+        }
+    }
+
+    fn score(&self, outcomes: &[Outcome]) -> Option<f64> {
+        match self {
+            Self::Lines(detail) => detail.em,
+            Self::Edit(_) | Self::Retrieval(_) => Some(round(score(outcomes), 2)),
+        }
+    }
+}
+
+fn interval(results: &Results) -> [f64; 2] {
+    let by_task = results
+        .by_task()
+        .map(|(task, mean)| (task.id_across_formats(), mean));
+    share_interval(&pooled(by_task)).map(|end| round(end, 2))
+}
+
+fn limit_that_cut(outcomes: &[Outcome]) -> Option<u32> {
+    let cut = outcomes
+        .iter()
+        .filter(|outcome| outcome.reason == Some(Reason::Truncated));
+    cut.filter_map(|outcome| outcome.output_limit).max()
+}
+
+fn looks_cut(results: &Results, outcome: &Outcome) -> bool {
+    let sent = results.prompt_bytes[outcome.task] as u64;
+    let counted = outcome.usage.input.unwrap_or(0);
+    counted > 0
+        && sent > LEAST_BYTES_TO_SUSPECT
+        && counted.saturating_mul(MOST_BYTES_IN_TOKEN) < sent
+}
+
+impl Totals {
+    fn of(outcomes: &[Outcome]) -> Self {
+        let latencies = outcomes.iter().filter_map(|outcome| outcome.latency_ms);
+        let mut latencies: Vec<f64> = latencies.map(f64::from).collect();
+        latencies.sort_by(f64::total_cmp);
+        Self {
+            input: total_tokens(outcomes, |usage| usage.input),
+            cached: total_tokens(outcomes, |usage| usage.cached),
+            output: total_tokens(outcomes, |usage| usage.output),
+            reasoning: total_tokens(outcomes, |usage| usage.reasoning),
+            median_latency_ms: (!latencies.is_empty()).then(|| quantile(&latencies, 0.5)),
         }
     }
 }

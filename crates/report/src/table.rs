@@ -1,49 +1,15 @@
-//! A table that can be shown in a terminal, in Markdown or on a page. Its cells are always text.
+//! A table for a terminal, for Markdown or for a page. Its cells are always text.
 
 use comfy_table::{CellAlignment, presets};
 use maud::{Markup, html};
+
+use crate::wording::{markdown_text, printable};
 
 #[derive(Default)]
 pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-}
-
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A figure, or a dash where there is none.
-pub fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
-    value
-        .into()
-        .map_or_else(|| "-".to_owned(), |value| format!("{value:.decimals$}"))
-}
-
-/// Text that cannot move a terminal's cursor or change its colours.
-pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| {
-            (c.is_control() && c != '\n' && c != '\t')
-                || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        },
-        "\u{fffd}",
-    )
-}
-
-pub fn markdown_text(text: &str) -> String {
-    let escaped = |c: char| {
-        [
-            "\\`*[]<>|&#~".contains(c).then_some('\\'),
-            Some(if c == '\n' { ' ' } else { c }),
-        ]
-    };
-    printable(text)
-        .chars()
-        .flat_map(escaped)
-        .flatten()
-        .collect()
 }
 
 impl Table {
@@ -59,93 +25,92 @@ impl Table {
         }
     }
 
-    fn is_numeric(&self, column: usize) -> bool {
-        let is_figure = |cell: &String| {
-            cell.is_empty()
-                || cell == "unknown"
-                || cell.starts_with(|c: char| c.is_ascii_digit() || "-+$".contains(c))
-        };
-        column > 0
-            && self
-                .rows
-                .iter()
-                .filter_map(|row| row.get(column))
-                .all(is_figure)
+    /// For each column, whether it holds only figures. The first names its row.
+    fn numeric_columns(&self) -> Vec<bool> {
+        let cells = |column: usize| self.rows.iter().filter_map(move |row| row.get(column));
+        (0..self.header.len())
+            .map(|column| column > 0 && cells(column).all(|cell| is_figure(cell)))
+            .collect()
     }
 
     pub fn terminal(&self) -> String {
-        let cells = |row: &Vec<String>| {
-            row.iter()
-                .map(|cell| printable(cell).replace('\n', " "))
-                .collect::<Vec<_>>()
-        };
         let mut table = comfy_table::Table::new();
         table
             .load_style(presets::NOTHING)
-            .set_header(cells(&self.header))
-            .add_rows(self.rows.iter().map(cells));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column
-                .set_padding((2, 0))
-                .set_cell_alignment(if self.is_numeric(index) {
-                    CellAlignment::Right
-                } else {
-                    CellAlignment::Left
-                });
+            .set_header(terminal_cells(&self.header))
+            .add_rows(self.rows.iter().map(|row| terminal_cells(row)));
+        for (column, is_numeric) in table.column_iter_mut().zip(self.numeric_columns()) {
+            let alignment = if is_numeric {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            };
+            column.set_padding((2, 0)).set_cell_alignment(alignment);
         }
-        format!(
-            "{}\n{}\n",
-            console::style(printable(&self.title)).bold(),
-            table.trim_fmt()
-        )
+        let title = console::style(printable(&self.title)).bold();
+        format!("{title}\n{}\n", table.trim_fmt())
     }
 
     pub fn markdown(&self) -> String {
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let row =
-            |cells: &Vec<String>| line(cells.iter().map(|cell| markdown_text(cell)).collect());
-        let rule = line(
-            (0..self.header.len())
-                .map(|column| {
-                    if self.is_numeric(column) {
-                        "--:"
-                    } else {
-                        "---"
-                    }
-                    .to_owned()
-                })
-                .collect(),
-        );
-        format!(
-            "### {}\n\n{}{rule}{}",
-            markdown_text(&self.title),
-            row(&self.header),
-            self.rows.iter().map(row).collect::<String>()
-        )
+        let rule = |is_numeric| if is_numeric { "--:" } else { "---" }.to_owned();
+        let rules: Vec<String> = self.numeric_columns().into_iter().map(rule).collect();
+        let lines = [&self.header, &rules].into_iter().chain(&self.rows);
+        let lines: String = lines.map(|cells| markdown_row(cells)).collect();
+        format!("### {}\n\n{lines}", markdown_text(&self.title))
     }
 
     pub fn html(&self) -> Markup {
-        let numeric: Vec<bool> = (0..self.header.len())
-            .map(|column| self.is_numeric(column))
-            .collect();
-        // A cell such as "2/3" is tinted by its share.
-        let tint = |cell: &str| {
-            let (passed, total) = cell.split_once('/')?;
-            Some(format!(
-                "--share:{:.2}",
-                passed.parse::<u32>().ok()? as f64 / total.parse::<u32>().ok()?.max(1) as f64
-            ))
-        };
+        let numeric = self.numeric_columns();
         html! {
             section.card {
                 h3 { (self.title) }
                 div.scroll { table {
-                    thead { tr { @for (name, is_numeric) in self.header.iter().zip(&numeric) { th.num[*is_numeric] { (name) } } } }
-                    tbody { @for row in &self.rows { tr {
-                        @for (cell, is_numeric) in row.iter().zip(&numeric) { td.num[*is_numeric].heat[tint(cell).is_some()] style=[tint(cell)] { (cell) } }
-                    } } }
+                    thead { tr {
+                        @for (name, is_numeric) in self.header.iter().zip(&numeric) {
+                            th.num[*is_numeric] { (name) }
+                        }
+                    } }
+                    tbody { @for row in &self.rows { (html_row(row, &numeric)) } }
                 } }
             }
         }
     }
+}
+
+fn is_figure(cell: &str) -> bool {
+    let opens_figure = |c: char| c.is_ascii_digit() || "-+$".contains(c);
+    cell.is_empty() || cell == "unknown" || cell.starts_with(opens_figure)
+}
+
+fn terminal_cells(row: &[String]) -> Vec<String> {
+    row.iter()
+        .map(|cell| printable(cell).replace('\n', " "))
+        .collect()
+}
+
+fn markdown_row(cells: &[String]) -> String {
+    let cells: Vec<String> = cells.iter().map(|cell| markdown_text(cell)).collect();
+    format!("| {} |\n", cells.join(" | "))
+}
+
+fn html_row(cells: &[String], numeric: &[bool]) -> Markup {
+    html! {
+        tr {
+            @for (cell, is_numeric) in cells.iter().zip(numeric) {
+                @let tint = tint(cell);
+                td.num[*is_numeric].heat[tint.is_some()] style=[tint] { (cell) }
+            }
+        }
+    }
+}
+
+/// A cell such as "2/3" is tinted by its share.
+fn tint(cell: &str) -> Option<String> {
+    let (passed, total) = cell.split_once('/')?;
+    let passed: u32 = passed.parse().ok()?;
+    let total: u32 = total.parse().ok()?;
+    Some(format!(
+        "--share:{:.2}",
+        f64::from(passed) / f64::from(total.max(1))
+    ))
 }

@@ -1,0 +1,112 @@
+//! CSV, with a row for each answer.
+
+use std::io::Write;
+
+use anyhow::Result;
+use repobench_common::Reason;
+use repobench_run::Benchmark;
+use serde::Serialize;
+
+use crate::outcome::{Mark, Outcome};
+use crate::results::Results;
+use crate::wording::figure;
+
+/// A column that a benchmark lacks stays empty.
+#[derive(Serialize)]
+struct Columns {
+    model: String,
+    benchmark: Benchmark,
+    run_complete: bool,
+    id: String,
+    repeat: u32,
+    language: String,
+    family: String,
+    difficulty: String,
+    format: String,
+    scale: String,
+    setting: String,
+    level: String,
+    passed: bool,
+    reason: Option<Reason>,
+    max_points: Option<u32>,
+    es: Option<String>,
+    prediction: Option<String>,
+    next_line: Option<String>,
+    input_tokens: Option<u64>,
+    cached_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+    reasoning_tokens: Option<u64>,
+    cost: Option<String>,
+    latency_ms: Option<u32>,
+}
+
+/// Written apart from the rows, so that a run without answers has it too.
+const HEADER: &str = "model,benchmark,run_complete,id,repeat,language,family,difficulty,format,\
+    scale,setting,level,passed,reason,max_points,es,prediction,next_line,input_tokens,\
+    cached_tokens,output_tokens,reasoning_tokens,cost,latency_ms";
+
+pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(out);
+    writer.write_record(HEADER.split(','))?;
+    for results in runs {
+        for outcome in &results.outcomes {
+            writer.serialize(Columns::of(results, outcome))?;
+        }
+    }
+    Ok(writer.flush()?)
+}
+
+impl Columns {
+    fn of(results: &Results, outcome: &Outcome) -> Self {
+        let task = &results.tasks[outcome.task];
+        let facets = task.named();
+        let (max_points, es) = match outcome.mark {
+            Mark::Edit { max_points, .. } => (Some(max_points), None),
+            Mark::Line { es, .. } => (None, Some(es.to_string())),
+            Mark::Rank { .. } => (None, None),
+        };
+        Self {
+            model: as_text(&results.folder.manifest.model),
+            benchmark: results.benchmark(),
+            run_complete: results.is_complete(),
+            id: as_text(task.id()),
+            repeat: outcome.repeat,
+            language: facet(&facets, "language"),
+            family: facet(&facets, "family"),
+            difficulty: facet(&facets, "difficulty"),
+            format: facet(&facets, "format"),
+            scale: facet(&facets, "scale"),
+            setting: facet(&facets, "setting"),
+            level: facet(&facets, "level"),
+            passed: outcome.passed,
+            reason: outcome.reason,
+            max_points,
+            es,
+            prediction: outcome.prediction().map(as_text),
+            next_line: task.next_line().map(as_text),
+            input_tokens: outcome.usage.input,
+            cached_tokens: outcome.usage.cached,
+            output_tokens: outcome.usage.output,
+            reasoning_tokens: outcome.usage.reasoning,
+            cost: outcome.usage.cost.map(|cost| figure(cost, 6)),
+            latency_ms: outcome.latency_ms,
+        }
+    }
+}
+
+fn facet(facets: &[(&str, String)], wanted: &str) -> String {
+    let found = facets.iter().find(|(name, _)| *name == wanted);
+    found.map(|(_, value)| as_text(value)).unwrap_or_default()
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(cell: &str) -> String {
+    let opens_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+    if opens_formula || cell.starts_with(['\t', '\r']) {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
+    }
+}

@@ -1,0 +1,138 @@
+//! The few fields of a task that reports group by. Its prompt and files are never held.
+
+use anyhow::Result;
+use repobench_common::jsonl;
+use repobench_completion::{Rules, Setting};
+use repobench_edit::{Difficulty, Family};
+use repobench_patch::Format;
+use repobench_run::Benchmark;
+use repobench_syntax::Language;
+use serde::Deserialize;
+
+pub enum Facets {
+    Edit(EditFacets),
+    Line(LineFacets),
+    Rank(RankFacets),
+}
+
+#[derive(Deserialize)]
+pub struct EditFacets {
+    pub id: Box<str>,
+    pub language: Language,
+    pub edition: u32,
+    pub seed: u64,
+    pub family: Family,
+    pub difficulty: Difficulty,
+    pub format: Format,
+    pub scale: u32,
+    pub source: Option<Box<str>>,
+}
+
+#[derive(Deserialize)]
+pub struct LineFacets {
+    pub id: Box<str>,
+    pub language: Language,
+    pub setting: Setting,
+    pub level: Box<str>,
+    pub rules: Rules,
+    pub next_line: Box<str>,
+}
+
+#[derive(Deserialize)]
+pub struct RankFacets {
+    pub id: Box<str>,
+    pub language: Language,
+    pub setting: Setting,
+    pub difficulty: Box<str>,
+    pub next_line: Box<str>,
+}
+
+impl Facets {
+    pub(crate) fn read(benchmark: Benchmark, line: &jsonl::Line) -> Result<Self> {
+        Ok(match benchmark {
+            Benchmark::Edit => Self::Edit(line.parse()?),
+            Benchmark::Complete | Benchmark::Pipeline => Self::Line(line.parse()?),
+            Benchmark::Retrieve => Self::Rank(line.parse()?),
+        })
+    }
+
+    pub fn edit(&self) -> Option<&EditFacets> {
+        if let Self::Edit(task) = self {
+            Some(task)
+        } else {
+            None
+        }
+    }
+
+    pub fn line(&self) -> Option<&LineFacets> {
+        if let Self::Line(task) = self {
+            Some(task)
+        } else {
+            None
+        }
+    }
+
+    pub fn rank(&self) -> Option<&RankFacets> {
+        if let Self::Rank(task) = self {
+            Some(task)
+        } else {
+            None
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        match self {
+            Self::Edit(task) => &task.id,
+            Self::Line(task) => &task.id,
+            Self::Rank(task) => &task.id,
+        }
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        match self {
+            Self::Edit(task) => Some(task.format),
+            Self::Line(_) | Self::Rank(_) => None,
+        }
+    }
+
+    /// The line that a row hides.
+    pub fn next_line(&self) -> Option<&str> {
+        match self {
+            Self::Edit(_) => None,
+            Self::Line(task) => Some(&task.next_line),
+            Self::Rank(task) => Some(&task.next_line),
+        }
+    }
+
+    /// The id that the task has in every format.
+    pub fn id_across_formats(&self) -> &str {
+        let id = self.id();
+        let bare = self
+            .format()
+            .and_then(|format| id.strip_suffix(&format!("-{format}")));
+        bare.unwrap_or(id)
+    }
+
+    /// Each facet's name and value, for filters and columns.
+    pub fn named(&self) -> Vec<(&'static str, String)> {
+        match self {
+            Self::Edit(task) => vec![
+                ("family", task.family.to_string()),
+                ("difficulty", task.difficulty.to_string()),
+                ("language", task.language.to_string()),
+                ("format", task.format.to_string()),
+                ("scale", task.scale.to_string()),
+            ],
+            Self::Line(task) => vec![
+                ("language", task.language.to_string()),
+                ("setting", task.setting.to_string()),
+                ("level", task.level.to_string()),
+            ],
+            Self::Rank(task) => vec![
+                ("difficulty", task.difficulty.to_string()),
+                ("language", task.language.to_string()),
+                ("setting", task.setting.to_string()),
+            ],
+        }
+    }
+}

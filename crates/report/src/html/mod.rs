@@ -1,0 +1,11 @@
+//! Pages: the report, and the parts that it shares with the leaderboard's site.
+
+mod browser;
+mod charts;
+mod page;
+mod report;
+mod sections;
+
+pub use charts::score_bar;
+pub use page::page;
+pub use report::report;

@@ -1,0 +1,59 @@
+//! The report as one HTML file that works offline.
+
+use anyhow::Result;
+use maud::{Markup, html};
+
+use super::browser::task_browser;
+use super::charts::{PricedScore, cost_chart, score_bar};
+use super::page::page;
+use crate::results::Results;
+use crate::run_tables::overview;
+use crate::summary::Summary;
+use crate::view::View;
+use crate::wording::label;
+
+const TITLE: &str = "Benchmark report";
+
+/// Each run comes with its summary, in the same order.
+pub fn report(runs: &[Results], summaries: &[Summary]) -> Result<String> {
+    let navigation = html! { a href="#" { "Summary" } a href="#tasks" { "Tasks" } };
+    let content = html! {
+        h1 { (TITLE) }
+        @if runs.len() > 1 { (side_by_side(summaries)) }
+        @for (results, summary) in runs.iter().zip(summaries) { (run_section(results, summary)) }
+        h2 #tasks { "Tasks" }
+        (task_browser(runs)?)
+    };
+    Ok(page(TITLE, navigation, content).into_string())
+}
+
+fn side_by_side(summaries: &[Summary]) -> Markup {
+    let priced: Vec<PricedScore> = summaries.iter().filter_map(priced_score).collect();
+    html! {
+        (overview(summaries).html())
+        @if priced.len() > 1 {
+            section.card { h3 { "Cost in US dollars, against score" } (cost_chart(&priced)) }
+        }
+    }
+}
+
+fn priced_score(summary: &Summary) -> Option<PricedScore> {
+    Some(PricedScore {
+        name: label(&summary.model, summary.control),
+        cost: summary.cost?,
+        score: summary.score?,
+    })
+}
+
+fn run_section(results: &Results, summary: &Summary) -> Markup {
+    let view = View::of(results, summary);
+    html! {
+        h2 { (view.title) }
+        section.card {
+            p.headline { (view.headline) }
+            @if let Some(score) = summary.score { (score_bar(score, summary.interval)) }
+            ul.notes { @for note in &view.notes { li { (note) } } }
+        }
+        div.grid { @for table in &view.tables { (table.html()) } }
+    }
+}

@@ -1,0 +1,163 @@
+//! What a reader must know beside a run's score.
+
+use std::collections::BTreeSet;
+
+use repobench_model::DEFAULT_MODEL;
+
+use crate::detail::EditDetail;
+use crate::results::Results;
+use crate::summary::{Detail, Summary};
+use crate::wording::{counted, dollars, tokens};
+
+const QUICK: &str = "This is a --quick run: a smoke test, not a measurement.";
+const SHARD: &str = "This is one shard of a run. `repobench merge` joins them.";
+const TINY_MODEL: &str = "The default model is tiny (135M parameters) and will fail nearly \
+    everything. Name a real one with --model, such as --model openai-compatible/NAME \
+    --base-url URL.";
+
+pub fn notes(results: &Results, summary: &Summary) -> Vec<String> {
+    let manifest = &results.folder.manifest;
+    let [first_of_benchmark, second_of_benchmark] = of_benchmark(summary);
+    let notes = [
+        unanswered(results, summary),
+        cut_off(results, summary),
+        overflowed(results, summary),
+        cut_prompts(summary),
+        first_of_benchmark,
+        second_of_benchmark,
+        manifest.quick.then(|| QUICK.to_owned()),
+        manifest.shard.map(|_| SHARD.to_owned()),
+        (summary.model == DEFAULT_MODEL).then(|| TINY_MODEL.to_owned()),
+        usage(results, summary),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
+    if summary.complete {
+        return None;
+    }
+    let next_step = results.folder.how_to_finish();
+    let mut note = format!("Unanswered tasks are not counted as wrong. {next_step}.");
+    if let Some(last) = results.faults.last() {
+        note += &format!(
+            " The provider failed on {}, last with: {last}",
+            results.faults.len()
+        );
+    }
+    Some(note)
+}
+
+fn how_to_ask_again(results: &Results, flag: &str) -> String {
+    let out = results.folder.path.display();
+    match results.folder.manifest.settings {
+        Some(_) => format!(" To ask again: `repobench resume {out} {flag}`."),
+        None => String::new(),
+    }
+}
+
+fn cut_off(results: &Results, summary: &Summary) -> Option<String> {
+    let Summary {
+        truncated,
+        answered,
+        ..
+    } = *summary;
+    let limit = match summary.output_limit {
+        Some(limit) => format!(" (the output limit was --max-output-tokens {limit})"),
+        None => String::new(),
+    };
+    let again = how_to_ask_again(results, "--max-output-tokens N");
+    (truncated > 0).then(|| format!("Cut off: {truncated} of {answered} replies{limit}.{again}"))
+}
+
+fn overflowed(results: &Results, summary: &Summary) -> Option<String> {
+    let Summary {
+        context_overflow,
+        answered,
+        ..
+    } = *summary;
+    let again = how_to_ask_again(results, "--retry-limited");
+    (context_overflow > 0).then(|| {
+        format!(
+            "Context overflow: {context_overflow} of {answered} prompts did not fit the model's \
+             context.{again}"
+        )
+    })
+}
+
+fn cut_prompts(summary: &Summary) -> Option<String> {
+    let prompts = summary.suspected_cut_prompts;
+    (prompts > 0).then(|| {
+        format!(
+            "Warning: for {prompts} prompts the server counted far fewer tokens than were sent, \
+             so it may have truncated them. Check its context size."
+        )
+    })
+}
+
+fn of_benchmark(summary: &Summary) -> [Option<String>; 2] {
+    match &summary.detail {
+        Detail::Edit(detail) => [strict_score(detail), standing(summary, detail)],
+        Detail::Lines(detail) => [each_repeat(&detail.repeats), None],
+        Detail::Retrieval(detail) => [skipped_rows(detail.skipped), None],
+    }
+}
+
+fn strict_score(detail: &EditDetail) -> Option<String> {
+    Some(format!(
+        "Without tolerant matching the score is {:.1}.",
+        detail.strict_score?
+    ))
+}
+
+fn standing(summary: &Summary, detail: &EditDetail) -> Option<String> {
+    let seeds = BTreeSet::from_iter(detail.runs.iter().map(|run| run.seed));
+    let seeds = match seeds.len() {
+        0 => return None,
+        1 => format!("seed {}", detail.runs[0].seed),
+        several => format!("{several} seeds"),
+    };
+    let kind = if summary.standard {
+        "Standard run"
+    } else {
+        "Not a standard run, so it cannot be ranked"
+    };
+    Some(format!(
+        "{kind}: {}, {seeds}.",
+        counted(summary.tasks, "task")
+    ))
+}
+
+fn each_repeat(scores: &[f64]) -> Option<String> {
+    (scores.len() > 1).then(|| format!("EM of each repeat: {scores:?}."))
+}
+
+fn skipped_rows(rows: usize) -> Option<String> {
+    (rows > 0).then(|| {
+        format!(
+            "As in the paper, {rows} rows without gold or with fewer than five candidates \
+             are left out."
+        )
+    })
+}
+
+fn usage(results: &Results, summary: &Summary) -> Option<String> {
+    let usage = &summary.usage;
+    let asked_a_model =
+        results.folder.manifest.settings.is_some() && !summary.control && summary.answered > 0;
+    if !asked_a_model && usage.input.is_none() {
+        return None;
+    }
+    let mut note = format!(
+        "Tokens: {} in ({} cached), {} out ({} reasoning). Cost: {}.",
+        tokens(usage.input),
+        tokens(usage.cached),
+        tokens(usage.output),
+        tokens(usage.reasoning),
+        dollars(summary.cost)
+    );
+    if let Some(millis) = usage.median_latency_ms {
+        note += &format!(" Median latency: {:.2} s.", millis / 1e3);
+    }
+    Some(note)
+}

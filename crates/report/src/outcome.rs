@@ -1,0 +1,123 @@
+//! What reports keep of an answer, and what several add up to. Its reply is never held.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use repobench_common::Reason;
+use repobench_model::Usage;
+use repobench_patch::Rung;
+use repobench_run::{Graded, Verdict};
+
+pub struct Outcome {
+    /// The task's position in its run.
+    pub task: usize,
+    pub repeat: u32,
+    pub passed: bool,
+    pub reason: Option<Reason>,
+    pub mark: Mark,
+    pub usage: Usage,
+    pub latency_ms: Option<u32>,
+    pub output_limit: Option<u32>,
+}
+
+/// The part of a verdict that only one benchmark has.
+pub enum Mark {
+    Edit { max_points: u32, rung: Option<Rung> },
+    Line { prediction: Box<str>, es: f32 },
+    Rank { hits: [f32; 3] },
+}
+
+impl Mark {
+    fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Edit(verdict) => Self::Edit {
+                max_points: verdict.max_points,
+                rung: verdict.rung,
+            },
+            Verdict::Line(verdict) => Self::Line {
+                prediction: verdict.prediction.into(),
+                es: verdict.es as f32,
+            },
+            Verdict::Rank(verdict) => Self::Rank {
+                hits: verdict.hits.map(|share| share as f32),
+            },
+        }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn of(task: usize, repeat: u32, Graded { answer, verdict }: Graded) -> Self {
+        Self {
+            task,
+            repeat,
+            passed: verdict.passed(),
+            reason: verdict.reason(),
+            mark: Mark::of(verdict),
+            usage: answer.usage,
+            latency_ms: answer.latency_ms.map(|millis| millis as u32),
+            output_limit: answer.output_limit,
+        }
+    }
+
+    /// From 0 to 1: a pass, an exact match, or the gold ranked first.
+    fn value(&self) -> f64 {
+        match self.mark {
+            Mark::Edit { .. } | Mark::Line { .. } => self.passed.into(),
+            Mark::Rank { hits } => hits[0].into(),
+        }
+    }
+
+    pub fn weight(&self) -> f64 {
+        match self.mark {
+            Mark::Edit { max_points, .. } => max_points.into(),
+            Mark::Line { .. } | Mark::Rank { .. } => 1.0,
+        }
+    }
+
+    pub fn prediction(&self) -> Option<&str> {
+        match &self.mark {
+            Mark::Line { prediction, .. } => Some(prediction),
+            Mark::Edit { .. } | Mark::Rank { .. } => None,
+        }
+    }
+}
+
+/// From 0 to 100.
+pub fn score<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> f64 {
+    let mut earned = 0.0;
+    let mut total = 0.0;
+    for outcome in outcomes {
+        earned += outcome.value() * outcome.weight();
+        total += outcome.weight();
+    }
+    100.0 * earned / f64::max(total, 1.0)
+}
+
+pub fn passes(outcomes: &[&Outcome]) -> usize {
+    outcomes.iter().filter(|outcome| outcome.passed).count()
+}
+
+pub fn reasons<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> BTreeMap<Reason, usize> {
+    let mut counts = BTreeMap::new();
+    for reason in outcomes.into_iter().filter_map(|outcome| outcome.reason) {
+        *counts.entry(reason).or_default() += 1;
+    }
+    counts
+}
+
+pub fn by_frequency(reasons: &BTreeMap<Reason, usize>) -> Vec<(&Reason, &usize)> {
+    let mut reasons = Vec::from_iter(reasons);
+    reasons.sort_by_key(|(_, tasks)| Reverse(**tasks));
+    reasons
+}
+
+/// The sum of one kind of token, or `None` if no answer has a count.
+pub fn total_tokens<'a>(
+    outcomes: impl IntoIterator<Item = &'a Outcome>,
+    count: fn(&Usage) -> Option<u64>,
+) -> Option<u64> {
+    let counts = outcomes
+        .into_iter()
+        .filter_map(|outcome| count(&outcome.usage));
+    counts.reduce(u64::saturating_add)
+}

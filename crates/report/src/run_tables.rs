@@ -1,0 +1,199 @@
+//! The tables of one run, and the one that sets several side by side.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use repobench_completion::metrics::{Metrics, Similarity};
+
+use crate::detail::{EditDetail, Facet, LinesDetail, RetrievalDetail, Slice};
+use crate::outcome::{by_frequency, passes};
+use crate::results::Results;
+use crate::summary::{Detail, Summary};
+use crate::table::Table;
+use crate::wording::{dollars, figure, label, range, tokens};
+
+/// One run is the headline, and many would bury the other tables.
+const RUNS_WORTH_A_TABLE: RangeInclusive<usize> = 2..=20;
+
+pub fn tables(results: &Results, summary: &Summary) -> Vec<Table> {
+    let mut tables = match &summary.detail {
+        Detail::Edit(detail) => edit_tables(results, detail),
+        Detail::Lines(detail) => line_tables(detail),
+        Detail::Retrieval(detail) => vec![accuracy_table(detail)],
+    };
+    let reasons = by_frequency(&summary.reasons).into_iter();
+    let rows = reasons.map(|(reason, tasks)| vec![reason.to_string(), tasks.to_string()]);
+    tables.push(Table::new("Failure reasons", ["reason", "tasks"], rows));
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+fn edit_tables(results: &Results, detail: &EditDetail) -> Vec<Table> {
+    let mut tables = vec![family_table(results)];
+    for facet in [Facet::Language, Facet::Format, Facet::Scale] {
+        if detail.by[&facet].len() > 1 {
+            tables.push(slice_table(facet, &detail.by[&facet]));
+        }
+    }
+    if RUNS_WORTH_A_TABLE.contains(&detail.runs.len()) {
+        tables.push(seed_table(detail));
+    }
+    tables
+}
+
+fn family_table(results: &Results) -> Table {
+    let cells = results.grouped(|task, _| {
+        let task = task.edit()?;
+        Some((task.family.to_string(), task.difficulty))
+    });
+    let families = BTreeSet::from_iter(cells.keys().map(|(family, _)| family));
+    let difficulties = BTreeSet::from_iter(cells.keys().map(|(_, difficulty)| *difficulty));
+    let mut table = Table::new("Passed, by family and difficulty", ["family"], []);
+    table
+        .header
+        .extend(difficulties.iter().map(ToString::to_string));
+    for family in families {
+        let mut row = vec![family.clone()];
+        for difficulty in &difficulties {
+            row.push(match cells.get(&(family.clone(), *difficulty)) {
+                Some(outcomes) => format!("{}/{}", passes(outcomes), outcomes.len()),
+                None => "-".to_owned(),
+            });
+        }
+        table.rows.push(row);
+    }
+    table
+}
+
+fn slice_table(facet: Facet, slices: &[Slice]) -> Table {
+    let name = facet.to_string();
+    let mut header = vec![name.as_str(), "passed", "score"];
+    if facet == Facet::Format {
+        header.extend(["output tokens", "failures"]);
+    }
+    let columns = header.len();
+    let rows = slices
+        .iter()
+        .map(|slice| slice_cells(slice)[..columns].to_vec());
+    Table::new(&format!("By {facet}"), header, rows)
+}
+
+fn slice_cells(slice: &Slice) -> [String; 5] {
+    let reasons = by_frequency(&slice.reasons).into_iter();
+    let failures: Vec<_> = reasons
+        .map(|(reason, tasks)| format!("{reason} {tasks}"))
+        .collect();
+    [
+        slice.name.clone(),
+        format!("{}/{}", slice.passed, slice.tasks),
+        figure(slice.score, 1),
+        tokens(slice.output_tokens),
+        failures.join(", "),
+    ]
+}
+
+fn seed_table(detail: &EditDetail) -> Table {
+    let rows = detail.runs.iter().map(|run| {
+        vec![
+            run.seed.to_string(),
+            (run.repeat + 1).to_string(),
+            run.format.to_string(),
+            figure(run.score, 1),
+        ]
+    });
+    Table::new(
+        "By seed and repeat",
+        ["seed", "repeat", "format", "score"],
+        rows,
+    )
+}
+
+fn line_tables(detail: &LinesDetail) -> Vec<Table> {
+    let levels = detail.levels.iter().map(|(name, metrics)| (name, metrics));
+    vec![
+        metrics_table(
+            "By setting",
+            "setting",
+            detail.similarity,
+            detail.settings.iter(),
+        ),
+        metrics_table("By context length", "level", detail.similarity, levels),
+    ]
+}
+
+pub fn metrics_table<'a>(
+    title: &str,
+    facet: &str,
+    similarity: Similarity,
+    rows: impl Iterator<Item = (&'a String, &'a Metrics)>,
+) -> Table {
+    let es = format!("ES ({similarity})");
+    let rows = rows.map(|(name, metrics)| {
+        vec![
+            name.clone(),
+            metrics.rows.to_string(),
+            figure(metrics.em, 2),
+            figure(metrics.es, 2),
+            figure(metrics.es_levenshtein, 2),
+            figure(metrics.codebleu, 2),
+        ]
+    });
+    Table::new(
+        title,
+        [facet, "rows", "EM", &es, "ES (levenshtein)", "CodeBLEU"],
+        rows,
+    )
+}
+
+fn accuracy_table(detail: &RetrievalDetail) -> Table {
+    let rows = detail.subsets.iter().map(|subset| {
+        vec![
+            subset.setting.clone(),
+            subset.difficulty.clone(),
+            subset.rows.to_string(),
+            figure(subset.first, 2),
+            figure(subset.top_three, 2),
+            figure(subset.top_five, 2),
+        ]
+    });
+    Table::new(
+        "Accuracy",
+        ["setting", "difficulty", "rows", "acc@1", "acc@3", "acc@5"],
+        rows,
+    )
+}
+
+/// Several runs side by side.
+pub fn overview<'a>(summaries: impl IntoIterator<Item = &'a Summary>) -> Table {
+    let header = [
+        "model",
+        "score",
+        "95% interval",
+        "cost",
+        "benchmark",
+        "tasks",
+        "folder",
+    ];
+    Table::new(
+        "Cost against score",
+        header,
+        summaries.into_iter().map(overview_row),
+    )
+}
+
+fn overview_row(summary: &Summary) -> Vec<String> {
+    let score = if summary.complete {
+        figure(summary.score, 1)
+    } else {
+        "incomplete".to_owned()
+    };
+    vec![
+        label(&summary.model, summary.control),
+        score,
+        range(summary.interval),
+        dollars(summary.cost),
+        summary.benchmark.to_string(),
+        summary.tasks.to_string(),
+        summary.out.clone(),
+    ]
+}

@@ -1,0 +1,49 @@
+//! A run's summary as a view.
+
+use crate::detail::LinesDetail;
+use crate::notes::notes;
+use crate::results::Results;
+use crate::run_tables::tables;
+use crate::summary::{Detail, Summary};
+use crate::view::View;
+use crate::wording::{figure, label, range};
+
+impl View {
+    pub fn of(results: &Results, summary: &Summary) -> Self {
+        let name = label(&results.folder.manifest.entry_name(), summary.control);
+        Self {
+            title: format!("{}: {name}", summary.benchmark),
+            headline: headline(summary),
+            notes: notes(results, summary),
+            tables: tables(results, summary),
+        }
+    }
+}
+
+fn headline(summary: &Summary) -> String {
+    if !summary.complete {
+        let Summary {
+            answered, tasks, ..
+        } = summary;
+        return format!("Incomplete, so no score: {answered} of {tasks} tasks are answered.");
+    }
+    let Some(score) = summary.score else {
+        return "No score: the run holds no tasks.".to_owned();
+    };
+    let interval = format!("95% interval {}", range(summary.interval));
+    match &summary.detail {
+        Detail::Edit(_) => format!("Score {score:.1} of 100 ({interval})"),
+        Detail::Retrieval(_) => format!("acc@1 {score:.2} over all rows ({interval})"),
+        Detail::Lines(detail) => format!("EM {score:.2} ({interval}), {}", similarities(detail)),
+    }
+}
+
+fn similarities(detail: &LinesDetail) -> String {
+    format!(
+        "ES {} ({}; {} by levenshtein), CodeBLEU {}",
+        figure(detail.es, 2),
+        detail.similarity,
+        figure(detail.es_levenshtein, 2),
+        figure(detail.codebleu, 2)
+    )
+}
