@@ -1,12 +1,19 @@
 //! Who may upload, and how often.
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use sqlx::{query, query_as, query_scalar};
 
-use super::Store;
+use super::database::Store;
 
 const UPLOADS_A_MINUTE: i64 = 30;
+
+#[derive(Serialize)]
+pub struct TokenName {
+    pub name: String,
+    pub revoked: bool,
+}
 
 fn hashed(token: &str) -> String {
     hex::encode(Sha256::digest(token))
@@ -18,11 +25,13 @@ impl Store {
         let mut secret = [0; 24];
         getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
         let token = format!("rb_{}", hex::encode(secret));
-        let sql = "INSERT INTO tokens (name, hash) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, revoked = 0 WHERE tokens.revoked = 1";
+        let sql = "INSERT INTO tokens (name, hash) VALUES ($1, $2)
+                   ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, revoked = 0
+                   WHERE tokens.revoked = 1";
         let created = query(sql)
             .bind(name)
             .bind(hashed(&token))
-            .execute(&self.0)
+            .execute(&self.pool)
             .await?
             .rows_affected();
         ensure!(
@@ -35,7 +44,7 @@ impl Store {
     pub async fn revoke_token(&self, name: &str) -> Result<()> {
         let revoked = query("UPDATE tokens SET revoked = 1 WHERE name = $1")
             .bind(name)
-            .execute(&self.0)
+            .execute(&self.pool)
             .await?
             .rows_affected();
         ensure!(
@@ -45,25 +54,28 @@ impl Store {
         Ok(())
     }
 
-    /// Each name, and 1 if it is revoked.
-    pub async fn tokens(&self) -> Result<Vec<(String, i64)>> {
-        Ok(query_as("SELECT name, revoked FROM tokens ORDER BY name")
-            .fetch_all(&self.0)
+    pub async fn tokens(&self) -> Result<Vec<TokenName>> {
+        let select = query_as("SELECT name, revoked FROM tokens ORDER BY name");
+        let rows: Vec<(String, i64)> = select.fetch_all(&self.pool).await?;
+        let token = |(name, revoked)| TokenName {
+            name,
+            revoked: revoked == 1,
+        };
+        Ok(rows.into_iter().map(token).collect())
+    }
+
+    pub(crate) async fn owner(&self, token: &str) -> Result<Option<String>> {
+        let select = query_scalar("SELECT name FROM tokens WHERE hash = $1 AND revoked = 0");
+        Ok(select
+            .bind(hashed(token))
+            .fetch_optional(&self.pool)
             .await?)
     }
 
-    pub async fn owner(&self, token: &str) -> Result<Option<String>> {
-        Ok(
-            query_scalar("SELECT name FROM tokens WHERE hash = $1 AND revoked = 0")
-                .bind(hashed(token))
-                .fetch_optional(&self.0)
-                .await?,
-        )
-    }
-
     /// Counts an upload against its token, unless the token has had its share of the last minute.
-    pub async fn admit(&self, sender: &str) -> Result<bool> {
-        let (mut transaction, now) = (self.0.begin().await?, jiff::Timestamp::now().as_second());
+    pub(crate) async fn admit(&self, sender: &str) -> Result<bool> {
+        let mut transaction = self.pool.begin().await?;
+        let now = jiff::Timestamp::now().as_second();
         // Locks the token's row, for other servers count too.
         query("UPDATE tokens SET revoked = revoked WHERE name = $1")
             .bind(sender)

@@ -1,0 +1,9 @@
+//! What `submit` sends: raw replies and a digest of each task, never a score.
+
+mod gather;
+mod record;
+mod send;
+
+pub use record::{
+    FORMAT_VERSION, MAX_SENT_BYTES, ROUTE, Receipt, Upload, UploadedReply, UploadedRun, task_digest,
+};
