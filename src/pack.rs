@@ -1,7 +1,7 @@
 //! Packs files into one prompt that teaches an edit format.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use repobench_edit::file_listing;
@@ -20,93 +20,121 @@ pub struct Pack {
 
 const HEADING: &str = "# How to write edits\n\n";
 
-fn may_hold_keys(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-    let is_template = ["example", "sample", "template"]
-        .iter()
-        .any(|word| name.contains(word));
-    let is_environment = name.ends_with(".env") || name.starts_with(".env.");
-    (is_environment && !is_template)
-        || [".pem", ".key"].iter().any(|end| name.ends_with(end))
-        || [
-            ".envrc",
-            ".netrc",
-            ".npmrc",
-            ".pypirc",
-            ".git-credentials",
-            "credentials",
-            "id_rsa",
-            "id_ecdsa",
-            "id_ed25519",
-        ]
-        .contains(&name.as_str())
-}
+const KEY_FILES: [&str; 9] = [
+    ".envrc",
+    ".netrc",
+    ".npmrc",
+    ".pypirc",
+    ".git-credentials",
+    "credentials",
+    "id_rsa",
+    "id_ecdsa",
+    "id_ed25519",
+];
+const KEY_ENDINGS: [&str; 2] = [".pem", ".key"];
+const TEMPLATE_WORDS: [&str; 3] = ["example", "sample", "template"];
 
-/// Paths are relative to the root, or absolute; the prompt names files as `apply` will look for them.
+/// Paths are relative to the root, or absolute. The prompt names files as `apply` will look for
+/// them.
 pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
-    let (mut texts, mut skipped, mut withheld) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut contents = Contents::default();
     for path in paths {
-        let start = root
-            .folder()
-            .join(path)
-            .canonicalize()
-            .with_context(|| format!("there is no file or folder {}", path.display()))?;
-        ensure!(
-            start.starts_with(root.folder()),
-            "{} is outside the root {}",
-            path.display(),
-            root.folder().display()
-        );
+        let start = real_path_within(root, path)?;
         for file in project_files(&start) {
             let file = file?;
-            let name = root.resolve(
-                &relative_name(&file, root.folder())
-                    .with_context(|| format!("the name of {} is not UTF-8", file.display()))?,
-            )?;
-            let is_too_large = file.metadata()?.len() > MAX_FILE_BYTES;
-            ensure!(
-                !is_too_large || file != start,
-                "{name} is over the limit of {} MiB",
-                MAX_FILE_BYTES >> 20
-            );
-            match root.read(&name) {
-                _ if file != start && may_hold_keys(&name) => withheld.push(name),
-                // An earlier prompt would show stale copies of the files.
-                Ok(Some(text)) if file != start && text.starts_with(HEADING) => {}
-                Ok(Some(text)) if !text.contains('\0') => drop(texts.insert(
-                    name,
-                    text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
-                )),
-                _ => skipped.push(name),
-            }
+            contents.add(root, &file, file == start)?;
         }
     }
     ensure!(
-        !texts.is_empty(),
+        !contents.texts.is_empty(),
         "there is no text file to pack. Ignored files and binaries are left out"
     );
-    let files: Vec<String> = texts.keys().cloned().collect();
-    let listings: String = texts
-        .iter()
-        .map(|(path, text)| file_listing(path, path, text))
-        .collect();
-    let prompt = format!(
-        "{HEADING}{}\n{}\n\n# File tree\n\n{}\n# Files\n\n{listings}",
-        tutorial(format),
-        format.file_rules(),
-        tree(&files)
+    Ok(contents.into_pack(format))
+}
+
+fn real_path_within(root: &Root, path: &Path) -> Result<PathBuf> {
+    let real = root
+        .folder()
+        .join(path)
+        .canonicalize()
+        .with_context(|| format!("there is no file or folder {}", path.display()))?;
+    ensure!(
+        real.starts_with(root.folder()),
+        "{} is outside the root {}",
+        path.display(),
+        root.folder().display()
     );
-    withheld.retain(|name| !texts.contains_key(name));
-    Ok(Pack {
-        prompt,
-        files,
-        skipped,
-        withheld,
-    })
+    Ok(real)
+}
+
+#[derive(Default)]
+struct Contents {
+    texts: BTreeMap<String, String>,
+    skipped: Vec<String>,
+    withheld: Vec<String>,
+}
+
+impl Contents {
+    /// `is_named`: the user gave the file itself, not a folder that holds it.
+    fn add(&mut self, root: &Root, file: &Path, is_named: bool) -> Result<()> {
+        let relative = relative_name(file, root.folder())
+            .with_context(|| format!("the name of {} is not UTF-8", file.display()))?;
+        let name = root.resolve(&relative)?;
+        let is_too_large = file.metadata()?.len() > MAX_FILE_BYTES;
+        ensure!(
+            !(is_too_large && is_named),
+            "{name} is over the limit of {} MiB",
+            MAX_FILE_BYTES >> 20
+        );
+        if !is_named && may_hold_keys(&name) {
+            self.withheld.push(name);
+            return Ok(());
+        }
+        match root.read(&name) {
+            // An earlier prompt would show stale copies of the files.
+            Ok(Some(text)) if !is_named && text.starts_with(HEADING) => {}
+            Ok(Some(text)) if !text.contains('\0') => {
+                let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+                self.texts.insert(name, text);
+            }
+            _ => self.skipped.push(name),
+        }
+        Ok(())
+    }
+
+    fn into_pack(mut self, format: Format) -> Pack {
+        let files: Vec<String> = self.texts.keys().cloned().collect();
+        let mut prompt = format!(
+            "{HEADING}{}\n{}\n\n# File tree\n\n{}\n# Files\n\n",
+            tutorial(format),
+            format.file_rules(),
+            tree(&files)
+        );
+        for (path, text) in &self.texts {
+            prompt += &file_listing(path, path, text);
+        }
+        self.withheld.retain(|name| !self.texts.contains_key(name));
+        Pack {
+            prompt,
+            files,
+            skipped: self.skipped,
+            withheld: self.withheld,
+        }
+    }
+}
+
+fn may_hold_keys(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let is_template = TEMPLATE_WORDS.iter().any(|word| name.contains(word));
+    let is_environment = name.ends_with(".env") || name.starts_with(".env.");
+    (is_environment && !is_template)
+        || KEY_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || KEY_FILES.contains(&name.as_str())
 }
 
 fn tree(paths: &[String]) -> String {
-    let (mut text, mut previous) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut previous = Vec::new();
     for path in paths {
         let parts: Vec<&str> = path.split_inclusive('/').collect();
         let shared = parts
@@ -114,13 +142,9 @@ fn tree(paths: &[String]) -> String {
             .zip(&previous)
             .take_while(|(a, b)| a == b)
             .count();
-        text.extend(
-            parts
-                .iter()
-                .enumerate()
-                .skip(shared)
-                .map(|(depth, part)| format!("{}{part}\n", "  ".repeat(depth))),
-        );
+        for (depth, part) in parts.iter().enumerate().skip(shared) {
+            text += &format!("{}{part}\n", "  ".repeat(depth));
+        }
         previous = parts;
     }
     text

@@ -4,6 +4,9 @@ use repobench_patch::internal::diff::Hunk;
 use repobench_patch::internal::{Changed, Review, join_lines};
 use repobench_syntax::{Language, syntax_error_line};
 
+/// At the start of a line, these go on with the declaration above.
+const CONTINUING_WORDS: [&str; 6] = ["else", "elif", "except", "finally", "catch", "where"];
+
 pub fn warnings(review: &Review) -> Vec<String> {
     review.files().iter().filter_map(warning).collect()
 }
@@ -15,33 +18,35 @@ fn warning(Changed { old, new, hunks }: &Changed) -> Option<String> {
     }
     let line = syntax_error_line(language, new.text?)?;
     let parsed_before = syntax_error_line(language, old.text.unwrap_or_default()).is_none();
-    parsed_before.then(|| {
-        format!(
-            "{} parsed before the edits and no longer does: see line {line}",
-            new.path
-        )
-    })
+    let path = new.path;
+    parsed_before
+        .then(|| format!("{path} parsed before the edits and no longer does: see line {line}"))
 }
 
-/// Parsing only the top-level declarations that changed settles nearly every case, in a fraction of the time.
+/// Parsing only the top-level declarations that changed settles nearly every case, in a fraction
+/// of the time.
 fn changed_declarations_parse(language: Language, lines: &[&str], hunks: &[Hunk]) -> bool {
-    let opens = |at: &usize| {
-        let continues = ["else", "elif", "except", "finally", "catch", "where"]
-            .iter()
-            .any(|word| lines[*at].starts_with(word));
-        lines[*at].starts_with(|c: char| c.is_alphabetic() || c == '@')
-            && !continues
-            && (*at == 0 || !lines[at - 1].starts_with('@'))
-    };
-    let mut checked = 0;
-    hunks.iter().all(|hunk| {
-        if checked > hunk.new.end || (checked > 0 && checked == lines.len()) {
-            return true;
+    let mut checked_to = 0;
+    for hunk in hunks {
+        if checked_to > hunk.new.end || (checked_to > 0 && checked_to == lines.len()) {
+            continue;
         }
-        let start = (0..hunk.new.start).rev().find(opens).unwrap_or(0);
-        checked = (hunk.new.end..lines.len())
-            .find(opens)
+        let start = (0..hunk.new.start)
+            .rfind(|&at| opens_declaration(lines, at))
+            .unwrap_or(0);
+        checked_to = (hunk.new.end..lines.len())
+            .find(|&at| opens_declaration(lines, at))
             .unwrap_or(lines.len());
-        syntax_error_line(language, &join_lines(&lines[start..checked])).is_none()
-    })
+        if syntax_error_line(language, &join_lines(&lines[start..checked_to])).is_some() {
+            return false;
+        }
+    }
+    true
+}
+
+fn opens_declaration(lines: &[&str], at: usize) -> bool {
+    let line = lines[at];
+    let continues = CONTINUING_WORDS.iter().any(|word| line.starts_with(word));
+    let follows_decorator = at > 0 && lines[at - 1].starts_with('@');
+    line.starts_with(|c: char| c.is_alphabetic() || c == '@') && !continues && !follows_decorator
 }

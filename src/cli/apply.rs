@@ -1,3 +1,5 @@
+//! `repobench apply`.
+
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -10,7 +12,9 @@ use repobench_report::{counted, printable};
 use serde_json::json;
 
 use super::choices::one_of;
-use super::{Done, print, print_json, tell};
+use super::output::{Status, print, print_json, tell};
+use super::root::open_root;
+use crate::warnings::warnings;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbpaste | repobench apply --dry-run")]
@@ -36,110 +40,138 @@ pub struct Apply {
 struct Outcome {
     format: Format,
     patched: Patched,
+    feedback: Feedback,
+}
+
+struct Feedback {
     diff: String,
     warnings: Vec<String>,
 }
 
+impl Feedback {
+    fn on(patched: &Patched) -> Self {
+        let review = Review::of(patched);
+        Self {
+            diff: review.diff(),
+            warnings: warnings(&review),
+        }
+    }
+}
+
 impl Apply {
-    pub fn execute(self) -> Result<Done> {
-        let root = Root::open(&self.root)
-            .with_context(|| format!("cannot open the root {}", self.root.display()))?;
+    pub fn execute(self) -> Result<Status> {
+        let root = open_root(&self.root)?;
         let outcome = match read_reply(jsonl::open(&self.reply)?) {
+            Ok(reply) => self.apply(&root, &reply),
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 Err(Reason::Malformed.because("The reply is not UTF-8 text."))
             }
-            reply => self.apply(
-                &root,
-                &reply.with_context(|| format!("cannot read {}", self.reply.display()))?,
-            ),
+            Err(error) => {
+                return Err(error).context(format!("cannot read {}", self.reply.display()));
+            }
         };
         match &outcome {
             Ok(outcome) => self.show(outcome)?,
-            Err(refusal) => {
-                tell(&format!("Nothing was changed. {refusal}"));
-                if self.json {
-                    print_json(
-                        &json!({ "applied": false, "reason": refusal.reason, "message": refusal.message, "edits": [] }),
-                    )?;
-                }
-            }
+            Err(refusal) => self.show_refusal(refusal)?,
         }
-        Ok(outcome.is_ok())
+        Ok(Status::done_if(outcome.is_ok()))
     }
 
     fn apply(&self, root: &Root, reply: &str) -> Result<Outcome, Refusal> {
         let (format, edits) = parse_reply(reply, self.format)?;
         let patched = root.plan(&edits)?;
-        let (diff, warnings) = std::thread::scope(|scope| {
-            // Writing and parsing take about as long as each other.
-            let writing = (!self.dry_run).then(|| scope.spawn(|| root.write(&patched)));
-            let review = Review::of(&patched);
-            let shown = (review.diff(), crate::warnings::warnings(&review));
-            writing
-                .map_or(Ok(()), |writing| {
-                    writing.join().expect("writing does not panic")
-                })
-                .map(|()| shown)
-        })?;
+        let feedback = if self.dry_run {
+            Feedback::on(&patched)
+        } else {
+            write_and_review(root, &patched)?
+        };
         Ok(Outcome {
             format,
             patched,
-            diff,
-            warnings,
+            feedback,
         })
     }
 
-    fn show(
-        &self,
-        Outcome {
-            format,
-            patched,
-            diff,
-            warnings,
-        }: &Outcome,
-    ) -> Result<()> {
+    fn show(&self, outcome: &Outcome) -> Result<()> {
+        let Feedback { diff, warnings } = &outcome.feedback;
         if self.json {
-            print_json(
-                &json!({ "applied": true, "reason": null, "dry_run": self.dry_run, "format": format, "edits": patched.edits, "warnings": warnings, "diff": diff }),
-            )?;
+            print_json(&json!({
+                "applied": true,
+                "reason": null,
+                "dry_run": self.dry_run,
+                "format": outcome.format,
+                "edits": outcome.patched.edits,
+                "warnings": warnings,
+                "diff": diff,
+            }))?;
         } else {
             print(&coloured(&printable(diff)))?;
-            let verb = if self.dry_run {
-                "would apply"
-            } else {
-                "applied"
-            };
-            let (old, new): (Vec<_>, Vec<_>) = patched
-                .edits
-                .iter()
-                .partition(|edit| edit.action == "already-applied");
-            let skipped = if old.is_empty() {
-                String::new()
-            } else {
-                format!("; {} already applied", old.len())
-            };
-            tell(&format!(
-                "{verb} {} to {}{skipped}",
-                counted(new.len(), "edit"),
-                counted(patched.files.len(), "file")
-            ));
+            tell(&self.summary(&outcome.patched));
         }
-        warnings
+        for warning in warnings {
+            tell(&format!("warning: {warning}"));
+        }
+        Ok(())
+    }
+
+    fn summary(&self, patched: &Patched) -> String {
+        let verb = if self.dry_run {
+            "would apply"
+        } else {
+            "applied"
+        };
+        let skipped = patched
+            .edits
             .iter()
-            .for_each(|warning| tell(&format!("warning: {warning}")));
+            .filter(|edit| edit.action == "already-applied")
+            .count();
+        let edits = counted(patched.edits.len() - skipped, "edit");
+        let files = counted(patched.files.len(), "file");
+        let mut summary = format!("{verb} {edits} to {files}");
+        if skipped > 0 {
+            summary += &format!("; {skipped} already applied");
+        }
+        summary
+    }
+
+    fn show_refusal(&self, refusal: &Refusal) -> Result<()> {
+        tell(&format!("Nothing was changed. {refusal}"));
+        if self.json {
+            print_json(&json!({
+                "applied": false,
+                "reason": refusal.reason,
+                "message": refusal.message,
+                "edits": [],
+            }))?;
+        }
         Ok(())
     }
 }
 
+/// Writing and parsing take about as long as each other, so they run side by side.
+fn write_and_review(root: &Root, patched: &Patched) -> Result<Feedback, Refusal> {
+    std::thread::scope(|scope| {
+        let writing = scope.spawn(|| root.write(patched));
+        let feedback = Feedback::on(patched);
+        writing.join().expect("writing does not panic")?;
+        Ok(feedback)
+    })
+}
+
 fn coloured(diff: &str) -> String {
-    let style = |line: &str| match line.bytes().next() {
-        _ if line.starts_with("--- ") || line.starts_with("+++ ") => Style::new().bold(),
+    diff.lines()
+        .map(|line| format!("{}\n", style_of(line).apply_to(line)))
+        .collect()
+}
+
+fn style_of(diff_line: &str) -> Style {
+    if diff_line.starts_with("--- ") || diff_line.starts_with("+++ ") {
+        return Style::new().bold();
+    }
+    match diff_line.bytes().next() {
         Some(b'+') => Style::new().green(),
         Some(b'-') => Style::new().red(),
         Some(b'@') => Style::new().cyan(),
         _ => Style::new(),
-    };
-    diff.lines()
-        .map(|line| format!("{}\n", style(line).apply_to(line)))
-        .collect()
+    }
 }

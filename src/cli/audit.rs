@@ -1,24 +1,33 @@
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+//! `repobench audit`.
+
+use std::fs::File;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use repobench_common::jsonl;
-use repobench_edit::Generated;
-use repobench_edit::audit::{Audit, Counts};
+use repobench_edit::audit::{Audit, Counts, Probe};
+use repobench_edit::{Generated, Selection};
 use repobench_report::{Table, figure};
-use repobench_run::{EditSource, progress_bar};
-use serde_json::{Value, json};
+use repobench_run::progress_bar;
+use serde::Serialize;
 
-use super::arguments::TaskChoice;
-use super::{Done, print, print_json, tell};
+use super::arguments::{NO_TASKS, TaskChoice};
+use super::output::{Status, print, print_json, tell};
 
-const DEFAULT_SEEDS: std::ops::Range<u64> = 0..3;
+const AFTER_HELP: &str = "\
+Without a seed, it audits 0..3.
+
+Example:
+  repobench audit --seeds 0..20 --language all --format all";
+
+const DEFAULT_SEEDS: Range<u64> = 0..3;
+const TASKS_IN_BATCH: usize = 180;
+const MAX_FAULTS_TOLD: usize = 50;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Without a seed, it audits 0..3.\n\nExample:\n  repobench audit --seeds 0..20 --language all --format all"
-)]
+#[command(after_help = AFTER_HELP)]
 pub struct AuditCommand {
     /// Write each varied file, and whether it passed, as JSON Lines, for other judges
     #[arg(long, value_name = "FILE")]
@@ -30,136 +39,178 @@ pub struct AuditCommand {
     choice: TaskChoice,
 }
 
-impl AuditCommand {
-    pub fn execute(self) -> Result<Done> {
-        let (seeds, selection) = (
-            self.choice.given_seeds().unwrap_or(DEFAULT_SEEDS),
-            self.choice.selection(),
-        );
-        let bar = progress_bar(
-            "auditing",
-            selection
-                .slots(0)
-                .len()
-                .saturating_mul((seeds.end - seeds.start) as usize),
-        );
-        let mut out = self
-            .variants
-            .as_ref()
-            .map(|path| {
-                std::fs::File::create(path)
-                    .with_context(|| format!("cannot write {}", path.display()))
-            })
-            .transpose()?;
-        let mut audit = Audit::default();
-        for batch in jsonl::batches(
-            EditSource::generated(seeds, &selection, self.choice.from.as_deref())?.map(Ok),
-            180,
-        ) {
-            let audit_one = |generated: &Generated| {
-                let mut variants: Vec<Value> = Vec::new();
-                let mut audit = Audit::of(generated, |probe, passed| {
-                    let file = probe.file.as_ref().filter(|_| self.variants.is_some());
-                    variants.extend(file.map(|(path, text)| json!({ "id": generated.task.id, "kind": probe.kind, "passed": passed, "path": path, "text": text })));
-                });
-                // A task's files are the same in every format, and so is a guess at its targets.
-                if selection
-                    .formats
-                    .first()
-                    .is_some_and(|first| *first != generated.task.format)
-                {
-                    audit.shortcuts.clear();
-                }
-                bar.inc(1);
-                (audit, variants)
-            };
-            for (found, variants) in batch?
-                .par_iter()
-                .with_max_len(1)
-                .map(audit_one)
-                .collect::<Vec<_>>()
-            {
-                audit = audit.merge(found);
-                out.iter_mut().try_for_each(|out| {
-                    variants
-                        .iter()
-                        .try_for_each(|variant| jsonl::write(out, variant))
-                })?;
-            }
-        }
-        drop(bar);
-        ensure!(
-            audit.tasks > 0,
-            "the repository supplies none of the chosen tasks"
-        );
-        let audit = audit.conclude();
-        if self.json {
-            print_json(&audit)?
-        } else {
-            print(&tables(&audit))?
-        }
-        audit.faults.iter().take(50).for_each(|fault| tell(fault));
-        Ok(audit.faults.is_empty())
+/// A line of the `--variants` file.
+#[derive(Serialize)]
+struct Variant {
+    id: String,
+    kind: &'static str,
+    passed: bool,
+    path: String,
+    text: String,
+}
+
+impl Variant {
+    fn of(id: &str, probe: &Probe, passed: bool) -> Option<Self> {
+        let (path, text) = probe.file.clone()?;
+        Some(Self {
+            id: id.to_owned(),
+            kind: probe.kind,
+            passed,
+            path,
+            text,
+        })
     }
 }
 
-fn tables(audit: &Audit) -> String {
-    let rows = |kinds: &BTreeMap<&str, Counts>, figures: fn(&Counts) -> Vec<usize>| {
-        kinds
-            .iter()
-            .map(|(kind, counts)| {
-                std::iter::once(kind.to_string())
-                    .chain(figures(counts).iter().map(usize::to_string))
-                    .collect()
-            })
-            .collect::<Vec<_>>()
-    };
-    let shortcuts = audit.shortcuts.iter().map(|(name, shortcut)| {
-        let share = |hits: f64| figure(100.0 * hits / shortcut.guesses as f64, 1);
-        vec![
-            name.to_string(),
-            shortcut.guesses.to_string(),
-            share(shortcut.hits as f64),
-            share(shortcut.by_chance),
-            shortcut.passes.to_string(),
-        ]
-    });
+struct AuditedTask {
+    audit: Audit,
+    variants: Vec<Variant>,
+}
+
+impl AuditCommand {
+    pub fn execute(self) -> Result<Status> {
+        let audit = self.audit_all()?;
+        ensure!(audit.tasks > 0, NO_TASKS);
+        let audit = audit.conclude();
+        if self.json {
+            print_json(&audit)?;
+        } else {
+            print(&terminal(&audit))?;
+        }
+        for fault in audit.faults.iter().take(MAX_FAULTS_TOLD) {
+            tell(fault);
+        }
+        Ok(Status::done_if(audit.faults.is_empty()))
+    }
+
+    fn audit_all(&self) -> Result<Audit> {
+        let seeds = self.choice.given_seeds().unwrap_or(DEFAULT_SEEDS);
+        let selection = self.choice.selection();
+        let tasks = selection
+            .slots(0)
+            .len()
+            .saturating_mul((seeds.end - seeds.start) as usize);
+        let bar = progress_bar("auditing", tasks);
+        let mut variants_file = self.variants.as_deref().map(create).transpose()?;
+        let mut audit = Audit::default();
+        for batch in jsonl::batches(self.choice.generate(seeds)?.map(Ok), TASKS_IN_BATCH) {
+            let audited: Vec<AuditedTask> = batch?
+                .par_iter()
+                .with_max_len(1)
+                .map(|generated| self.audit_task(generated, &selection))
+                .inspect(|_| bar.inc(1))
+                .collect();
+            for task in audited {
+                audit = audit.merge(task.audit);
+                if let Some(file) = &mut variants_file {
+                    write_variants(file, &task.variants)?;
+                }
+            }
+        }
+        Ok(audit)
+    }
+
+    fn audit_task(&self, generated: &Generated, selection: &Selection) -> AuditedTask {
+        let mut variants = Vec::new();
+        let mut audit = Audit::of(generated, |probe, passed| {
+            if self.variants.is_some() {
+                variants.extend(Variant::of(&generated.task.id, probe, passed));
+            }
+        });
+        // A task's files are the same in every format, and so is a guess at its targets.
+        if selection
+            .formats
+            .first()
+            .is_some_and(|first| *first != generated.task.format)
+        {
+            audit.shortcuts.clear();
+        }
+        AuditedTask { audit, variants }
+    }
+}
+
+fn create(path: &Path) -> Result<File> {
+    File::create(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_variants(file: &mut File, variants: &[Variant]) -> Result<()> {
+    for variant in variants {
+        jsonl::write(file, variant)?;
+    }
+    Ok(())
+}
+
+fn terminal(audit: &Audit) -> String {
     let tables = [
-        Table::new(
-            "Must pass",
-            ["reply", "tried", "false failures"],
-            rows(&audit.must_pass, |counts| {
-                vec![counts.replies, counts.false_failures]
-            }),
-        ),
-        Table::new(
-            "Must fail",
-            ["reply", "tried", "false passes", "wrong reason"],
-            rows(&audit.must_fail, |counts| {
-                vec![counts.replies, counts.false_passes, counts.wrong_reasons]
-            }),
-        ),
-        Table::new(
-            "Shortcuts",
-            [
-                "solver",
-                "guesses",
-                "% right",
-                "% by chance",
-                "medium or hard tasks passed",
-            ],
-            shortcuts,
-        ),
+        must_pass_table(audit),
+        must_fail_table(audit),
+        shortcuts_table(audit),
     ];
+    let tables: String = tables.iter().map(|table| table.terminal() + "\n").collect();
+    let tasks = audit.tasks;
     let Counts {
         replies,
         false_passes,
         false_failures,
         wrong_reasons,
     } = audit.total;
-    let tables: String = tables.iter().map(|table| table.terminal() + "\n").collect();
     format!(
-        "{tables}{} tasks, {replies} replies: {false_passes} false passes, {false_failures} false failures, {wrong_reasons} wrong reasons\n",
-        audit.tasks
+        "{tables}{tasks} tasks, {replies} replies: {false_passes} false passes, \
+         {false_failures} false failures, {wrong_reasons} wrong reasons\n"
     )
+}
+
+fn must_pass_table(audit: &Audit) -> Table {
+    let mut rows = Vec::new();
+    for (kind, counts) in &audit.must_pass {
+        rows.push(vec![
+            kind.to_string(),
+            counts.replies.to_string(),
+            counts.false_failures.to_string(),
+        ]);
+    }
+    Table::new("Must pass", ["reply", "tried", "false failures"], rows)
+}
+
+fn must_fail_table(audit: &Audit) -> Table {
+    let mut rows = Vec::new();
+    for (kind, counts) in &audit.must_fail {
+        rows.push(vec![
+            kind.to_string(),
+            counts.replies.to_string(),
+            counts.false_passes.to_string(),
+            counts.wrong_reasons.to_string(),
+        ]);
+    }
+    Table::new(
+        "Must fail",
+        ["reply", "tried", "false passes", "wrong reason"],
+        rows,
+    )
+}
+
+fn shortcuts_table(audit: &Audit) -> Table {
+    let mut rows = Vec::new();
+    for (name, shortcut) in &audit.shortcuts {
+        let guesses = shortcut.guesses as f64;
+        rows.push(vec![
+            name.to_string(),
+            shortcut.guesses.to_string(),
+            percent(shortcut.hits as f64, guesses),
+            percent(shortcut.by_chance, guesses),
+            shortcut.passes.to_string(),
+        ]);
+    }
+    let header = [
+        "solver",
+        "guesses",
+        "% right",
+        "% by chance",
+        "medium or hard tasks passed",
+    ];
+    Table::new("Shortcuts", header, rows)
+}
+
+fn percent(part: f64, whole: f64) -> String {
+    figure(100.0 * part / whole, 1)
 }

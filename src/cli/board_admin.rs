@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 use repobench_board::server;
-use repobench_board::server::{DatasetRow, Store};
+use repobench_board::server::{DatasetRow, Store, TokenName};
 use repobench_completion::DataOptions;
 use repobench_model::block_on;
 use repobench_report::Table;
 
-use super::{Done, print, print_json, tell};
+use super::output::{Status, print, print_json, tell};
 
 #[derive(clap::Args)]
 pub struct Database {
@@ -87,7 +87,7 @@ impl Database {
 }
 
 impl Admin {
-    pub fn execute(self) -> Result<Done> {
+    pub fn execute(self) -> Result<Status> {
         match self {
             Self::Serve { listen, database } => block_on(server::serve(&listen, database.open()?))?,
             Self::Token { action, database } => action.execute(&database.open()?)?,
@@ -96,25 +96,33 @@ impl Admin {
                 name,
                 database,
                 data,
-            } => {
-                ensure!(
-                    !name.is_empty()
-                        && name
-                            .bytes()
-                            .all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)),
-                    "a data set's name may hold only letters, digits, dots, dashes and underscores"
-                );
-                let rows = data
-                    .rows()?
-                    .map(|row| row.map(|(id, row)| DatasetRow::of(id, row)))
-                    .collect::<Result<Vec<_>>>()?;
-                ensure!(!rows.is_empty(), "no rows fit the filters");
-                block_on(database.open()?.add_dataset(&name, &rows))?;
-                tell(&format!("registered {name}: {} rows", rows.len()));
-            }
+            } => register(&name, &database, &data)?,
         }
-        Ok(true)
+        Ok(Status::Done)
     }
+}
+
+fn register(name: &str, database: &Database, data: &DataOptions) -> Result<()> {
+    ensure!(
+        is_dataset_name(name),
+        "a data set's name may hold only letters, digits, dots, dashes and underscores"
+    );
+    let mut rows = Vec::new();
+    for row in data.rows()? {
+        let (id, row) = row?;
+        rows.push(DatasetRow::of(id, row));
+    }
+    ensure!(!rows.is_empty(), "no rows fit the filters");
+    block_on(database.open()?.add_dataset(name, &rows))?;
+    tell(&format!("registered {name}: {} rows", rows.len()));
+    Ok(())
+}
+
+fn is_dataset_name(name: &str) -> bool {
+    !name.is_empty()
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || ".-_".contains(c))
 }
 
 impl TokenAction {
@@ -122,26 +130,21 @@ impl TokenAction {
         match self {
             Self::Create { name } => print(&(block_on(store.create_token(&name))? + "\n")),
             Self::Revoke { name } => block_on(store.revoke_token(&name)),
-            Self::List { json } => {
-                let tokens = block_on(store.tokens())?
-                    .into_iter()
-                    .map(|(name, revoked)| (name, revoked == 1));
-                if json {
-                    return print_json(&Vec::from_iter(tokens.map(
-                        |(name, revoked)| serde_json::json!({ "name": name, "revoked": revoked }),
-                    )));
-                }
-                print(
-                    &Table::new(
-                        "Tokens",
-                        ["name", "state"],
-                        tokens.map(|(name, revoked)| {
-                            vec![name, if revoked { "revoked" } else { "active" }.to_owned()]
-                        }),
-                    )
-                    .terminal(),
-                )
-            }
+            Self::List { json } => list_tokens(store, json),
         }
     }
+}
+
+fn list_tokens(store: &Store, json: bool) -> Result<()> {
+    let tokens = block_on(store.tokens())?;
+    if json {
+        return print_json(&tokens);
+    }
+    let rows = tokens.into_iter().map(token_row);
+    print(&Table::new("Tokens", ["name", "state"], rows).terminal())
+}
+
+fn token_row(token: TokenName) -> Vec<String> {
+    let state = if token.revoked { "revoked" } else { "active" };
+    vec![token.name, state.to_owned()]
 }

@@ -19,7 +19,9 @@ struct Config {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelChoice {
-    /// provider/model, or an alias; several give one run each. Providers: openai, anthropic, google, openrouter, ollama, openai-compatible, local, cmd, control [default: a tiny local model]
+    /// provider/model, or an alias; several give one run each. Providers: openai, anthropic,
+    /// google, openrouter, ollama, openai-compatible, local, cmd, control [default: a tiny local
+    /// model]
     #[arg(long, value_delimiter = ',', value_name = "M,..")]
     model: Vec<String>,
     /// A TOML file of aliases, settings and prices [default: repobench.toml, if there is one]
@@ -32,32 +34,46 @@ pub struct ModelChoice {
 impl ModelChoice {
     /// Each model's settings. Flags win over the file.
     pub fn resolve(&self) -> Result<Vec<Settings>> {
-        let file = self
-            .config
-            .as_deref()
-            .or(Some(Path::new(DEFAULT_FILE)).filter(|path| path.exists()));
-        let read = |path: &Path| {
-            let text = std::fs::read_to_string(path)
-                .with_context(|| format!("cannot read {}", path.display()))?;
-            toml::from_str::<Config>(&text)
-                .with_context(|| format!("{} is not a valid configuration", path.display()))
-        };
-        let config = file.map(read).transpose()?.unwrap_or_default();
-        let settings = |name: &String| {
-            let from_file = config.models.get(name.trim()).cloned().unwrap_or_default();
-            let settings = self
-                .settings
-                .or(&from_file.or(&Settings::named(name.trim()))?)?;
-            let (provider, name) = settings.provider()?;
-            Ok(Settings {
-                model: format!("{provider}/{name}"),
-                ..settings
-            })
-        };
+        let config = self.read_config()?;
         if self.model.is_empty() {
-            Ok(vec![settings(&DEFAULT_MODEL.to_owned())?])
-        } else {
-            self.model.iter().map(settings).collect()
+            return Ok(vec![self.settings_of(DEFAULT_MODEL, &config)?]);
         }
+        self.model
+            .iter()
+            .map(|name| self.settings_of(name.trim(), &config))
+            .collect()
+    }
+
+    fn read_config(&self) -> Result<Config> {
+        let default_file = Path::new(DEFAULT_FILE);
+        match &self.config {
+            Some(path) => Config::read(path),
+            None if default_file.exists() => Config::read(default_file),
+            None => Ok(Config::default()),
+        }
+    }
+
+    fn settings_of(&self, name_or_alias: &str, config: &Config) -> Result<Settings> {
+        let from_file = config
+            .models
+            .get(name_or_alias)
+            .cloned()
+            .unwrap_or_default();
+        let defaults = from_file.or(&Settings::named(name_or_alias))?;
+        let settings = self.settings.or(&defaults)?;
+        let (provider, name) = settings.provider()?;
+        Ok(Settings {
+            model: format!("{provider}/{name}"),
+            ..settings
+        })
+    }
+}
+
+impl Config {
+    fn read(path: &Path) -> Result<Self> {
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        toml::from_str(&text)
+            .with_context(|| format!("{} is not a valid configuration", path.display()))
     }
 }

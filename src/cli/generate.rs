@@ -1,19 +1,26 @@
-use std::path::PathBuf;
+//! `repobench generate`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use repobench_common::{Message, jsonl};
-use repobench_model::{Prompt, batch};
-use repobench_run::EditSource;
+use repobench_edit::Task;
+use repobench_model::{Prompt, Settings, batch};
 use serde_json::json;
 
-use super::arguments::TaskChoice;
+use super::arguments::{NO_TASKS, TaskChoice};
 use super::config::ModelChoice;
-use super::{Done, wrong_usage};
+use super::output::{Status, wrong_usage};
+
+const EXAMPLES: &str = "\
+Examples:
+  repobench generate --seed 7 --prompt-dir prompts > tasks.jsonl
+  repobench generate --seed 7 --batch --model openai/NAME > requests.jsonl";
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  repobench generate --seed 7 --prompt-dir prompts > tasks.jsonl\n  repobench generate --seed 7 --batch --model openai/NAME > requests.jsonl"
-)]
+#[command(after_help = EXAMPLES)]
 pub struct Generate {
     /// Leave only `id` and `messages`, so that the file holds no answers
     #[arg(long)]
@@ -21,7 +28,8 @@ pub struct Generate {
     /// Also write each prompt to DIR/ID.txt, to paste into a chat site
     #[arg(long, value_name = "DIR")]
     prompt_dir: Option<PathBuf>,
-    /// Print the request file of the batch API of --model, an openai/ or anthropic/ one, instead of the tasks
+    /// Print the request file of the batch API of --model, an openai/ or anthropic/ one, instead of
+    /// the tasks
     #[arg(long, requires = "model", conflicts_with = "prompts_only")]
     batch: bool,
     #[command(flatten)]
@@ -31,48 +39,53 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn execute(self) -> Result<Done> {
-        let models = if self.batch {
-            self.models.resolve()?
-        } else {
-            Vec::new()
-        };
+    pub fn execute(self) -> Result<Status> {
+        let batch_model = self.batch_model()?;
+        let mut out = io::stdout().lock();
+        let mut count = 0;
+        for generated in self.choice.generate(self.choice.seeds_or_fresh())? {
+            count += 1;
+            if let Some(folder) = &self.prompt_dir {
+                write_prompt(folder, &generated.task)
+                    .with_context(|| format!("cannot write to {}", folder.display()))?;
+            }
+            self.write_record(&mut out, generated.task, batch_model.as_ref())?;
+        }
+        ensure!(count > 0, NO_TASKS);
+        Ok(Status::Done)
+    }
+
+    fn batch_model(&self) -> Result<Option<Settings>> {
+        if !self.batch {
+            return Ok(None);
+        }
+        let mut models = self.models.resolve()?;
         if models.len() > 1 {
             wrong_usage("a batch file is for one --model");
         }
-        let (mut out, mut count) = (std::io::stdout().lock(), 0);
-        for generated in EditSource::generated(
-            self.choice.seeds_or_fresh(),
-            &self.choice.selection(),
-            self.choice.from.as_deref(),
-        )? {
-            let task = generated.task;
-            count += 1;
-            if let Some(folder) = &self.prompt_dir {
-                let written = std::fs::create_dir_all(folder).and_then(|()| {
-                    std::fs::write(
-                        folder.join(format!("{}.txt", task.id)),
-                        Message::joined(&task.messages) + "\n",
-                    )
-                });
-                written.with_context(|| format!("cannot write to {}", folder.display()))?;
-            }
-            match models.first() {
-                Some(settings) => jsonl::write(
-                    &mut out,
-                    &batch::request(settings, &task.id, &Prompt::Chat(task.messages))?,
-                )?,
-                None if self.prompts_only => jsonl::write(
-                    &mut out,
-                    &json!({ "id": task.id, "messages": task.messages }),
-                )?,
-                None => jsonl::write(&mut out, &task)?,
-            }
-        }
-        ensure!(
-            count > 0,
-            "the repository supplies none of the chosen tasks"
-        );
-        Ok(true)
+        Ok(models.pop())
     }
+
+    fn write_record(
+        &self,
+        out: &mut impl Write,
+        task: Task,
+        batch_model: Option<&Settings>,
+    ) -> Result<()> {
+        if let Some(settings) = batch_model {
+            let request = batch::request(settings, &task.id, &Prompt::Chat(task.messages))?;
+            jsonl::write(out, &request)?;
+        } else if self.prompts_only {
+            jsonl::write(out, &json!({ "id": task.id, "messages": task.messages }))?;
+        } else {
+            jsonl::write(out, &task)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_prompt(folder: &Path, task: &Task) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let path = folder.join(format!("{}.txt", task.id));
+    fs::write(path, Message::joined(&task.messages) + "\n")
 }

@@ -1,22 +1,28 @@
-use std::path::PathBuf;
+//! `repobench grade`.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use repobench_common::jsonl;
 use repobench_edit::EDITION;
 use repobench_report::counted;
-use repobench_run::replies::Replies;
-use repobench_run::{EditSource, Manifest, Plan, RunFolder, UNNAMED};
+use repobench_run::{
+    EditSource, Entry, Event, Graded, Manifest, Plan, Replies, RunFolder, UNNAMED,
+};
 
-use super::{Done, tell, wrong_usage};
+use super::output::{Status, tell, wrong_usage};
+
+const EXAMPLE: &str = "\
+Example:
+  repobench grade tasks.jsonl replies/ --model chat-site/NAME --out runs/pasted";
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  repobench grade tasks.jsonl replies/ --model chat-site/NAME --out runs/pasted"
-)]
+#[command(after_help = EXAMPLE)]
 pub struct Grade {
     /// The tasks, as `generate` wrote them
     tasks: PathBuf,
-    /// JSON Lines with `id` and `reply`, a batch API's result file, or a folder with a file ID.txt for each reply
+    /// JSON Lines with `id` and `reply`, a batch API's result file, or a folder with a file ID.txt
+    /// for each reply
     replies: PathBuf,
     /// The name to store the run under. Without one, it cannot be submitted
     #[arg(long, value_name = "NAME", default_value = UNNAMED)]
@@ -27,64 +33,74 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn execute(self) -> Result<Done> {
-        if self.tasks == self.replies && self.tasks.as_os_str() == "-" {
+    pub fn execute(self) -> Result<Status> {
+        if self.tasks == self.replies && self.tasks == Path::new("-") {
             wrong_usage("only one of TASKS and REPLIES can come from stdin");
         }
-        let replies = Replies::read(&self.replies)?;
-        let manifest = Manifest::new(
-            Plan::Edit {
-                edition: EDITION,
-                source: EditSource::File(self.tasks.clone()),
-            },
-            self.model,
-            None,
-        );
-        let mut folder = self
-            .out
-            .map(|out| RunFolder::create(&out, manifest))
-            .transpose()?;
-        let entries = replies
-            .grade(&self.tasks, folder.as_mut())
-            .inspect_err(|_| folder.iter().for_each(RunFolder::discard))?;
-        let verdicts = || entries.iter().filter_map(|entry| entry.verdict.as_ref());
-        verdicts().try_for_each(|verdict| jsonl::write(&mut std::io::stdout().lock(), verdict))?;
-        entries
-            .iter()
-            .filter_map(|entry| Some((&entry.id, entry.error.as_ref()?)))
-            .for_each(|(id, fault)| tell(&format!("{id} is not graded: {fault}")));
-        let silent = entries
-            .iter()
-            .filter(|entry| entry.error.is_none() && entry.answer.reply.is_empty())
-            .count();
-        if silent > 0 {
-            tell(&format!(
-                "A missing or empty reply fails {}",
-                counted(silent, "task")
-            ));
+        let entries = self.grade()?;
+        let graded: Vec<&Graded> = entries.iter().filter_map(Entry::graded).collect();
+        for one in &graded {
+            jsonl::write(&mut std::io::stdout().lock(), &one.verdict)?;
         }
-        let sum = |field: &str| {
-            verdicts()
-                .filter_map(|verdict| verdict[field].as_u64())
-                .sum::<u64>()
-        };
-        let (passed, graded) = (
-            verdicts()
-                .filter(|verdict| verdict["passed"] == true)
-                .count(),
-            verdicts().count(),
-        );
-        tell(&match entries.len() - graded {
-            0 => format!(
-                "{passed} of {graded} tasks passed: {} of {} points",
-                sum("points"),
-                sum("max_points")
-            ),
-            missing => format!(
-                "Incomplete, so no score: the provider failed on {missing} of {} tasks",
-                entries.len()
-            ),
-        });
-        Ok(graded == entries.len())
+        for entry in &entries {
+            if let Event::Fault(fault) = &entry.event {
+                tell(&format!("{} is not graded: {fault}", entry.question.id));
+            }
+        }
+        tell_total(&graded, entries.len());
+        Ok(Status::done_if(graded.len() == entries.len()))
     }
+
+    fn grade(&self) -> Result<Vec<Entry>> {
+        let replies = Replies::read(&self.replies)?;
+        let Some(out) = &self.out else {
+            return replies.grade(&self.tasks, None);
+        };
+        let plan = Plan::Edit {
+            edition: EDITION,
+            source: EditSource::File(self.tasks.clone()),
+        };
+        let mut folder = RunFolder::create(out, Manifest::new(plan, self.model.clone(), None))?;
+        replies
+            .grade(&self.tasks, Some(&mut folder))
+            .inspect_err(|_| folder.discard())
+    }
+}
+
+fn tell_total(graded: &[&Graded], tasks: usize) {
+    let silent = graded
+        .iter()
+        .filter(|one| one.answer.reply.is_empty())
+        .count();
+    if silent > 0 {
+        tell(&format!(
+            "A missing or empty reply fails {}",
+            counted(silent, "task")
+        ));
+    }
+    let missing = tasks - graded.len();
+    if missing > 0 {
+        tell(&format!(
+            "Incomplete, so no score: the provider failed on {missing} of {tasks} tasks"
+        ));
+        return;
+    }
+    let passed: Vec<&Graded> = graded
+        .iter()
+        .copied()
+        .filter(|one| one.verdict.passed())
+        .collect();
+    tell(&format!(
+        "{} of {tasks} tasks passed: {} of {} points",
+        passed.len(),
+        points(&passed),
+        points(graded)
+    ));
+}
+
+fn points(graded: &[&Graded]) -> u64 {
+    graded
+        .iter()
+        .map(|one| u64::from(one.verdict.max_points()))
+        .sum()
 }

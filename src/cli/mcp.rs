@@ -1,19 +1,22 @@
 //! The patch engine as an MCP server, confined to one folder.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use repobench_common::names::one_of;
 use repobench_model::block_on;
-use repobench_patch::internal::{Review, Workspace};
-use repobench_patch::{Reason, Refusal, Root, internal as patch};
+use repobench_patch::internal::{Review, Workspace, edits_from_value};
+use repobench_patch::{Reason, Refusal, Root};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Done;
+use super::output::Status;
+use super::root::open_root;
+use crate::pack::pack;
+use crate::warnings::warnings;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench mcp --root path/to/project")]
@@ -24,18 +27,19 @@ pub struct Mcp {
 }
 
 impl Mcp {
-    pub fn execute(self) -> Result<Done> {
-        let root = Root::open(&self.root)
-            .with_context(|| format!("cannot open the root {}", self.root.display()))?;
-        block_on(async {
-            Ok(Tools(Arc::new(Mutex::new(root)))
-                .serve(rmcp::transport::stdio())
-                .await?
-                .waiting()
-                .await
-                .map(|_| true)?)
-        })
+    pub fn execute(self) -> Result<Status> {
+        block_on(serve(open_root(&self.root)?))?;
+        Ok(Status::Done)
     }
+}
+
+async fn serve(root: Root) -> Result<()> {
+    let tools = Tools {
+        root: Arc::new(Mutex::new(root)),
+    };
+    let service = tools.serve(rmcp::transport::stdio()).await?;
+    service.waiting().await?;
+    Ok(())
 }
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
@@ -89,32 +93,33 @@ struct PackFiles {
     /// Files and folders, relative to the project's root. By default, all of it.
     #[serde(default)]
     paths: Vec<PathBuf>,
-    /// The edit format to teach: xml (the default), search-replace, udiff, patch, json, selectors or whole.
+    #[schemars(
+        description = "The edit format to teach: xml (the default), search-replace, \
+                              udiff, patch, json, selectors or whole."
+    )]
     format: Option<String>,
 }
 
-/// The lock keeps two calls from editing one file at once.
 #[derive(Clone)]
-struct Tools(Arc<Mutex<Root>>);
+struct Tools {
+    /// The lock keeps two calls from editing one file at once.
+    root: Arc<Mutex<Root>>,
+}
 
-fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
-    let ApplyEdits {
-        path,
-        rewrite,
-        search,
-        replace,
-        all,
-        edits,
-        verbose,
-        on_missing,
-    } = call;
-    let edits = patch::edits_from_value(
-        json!({ "path": path, "rewrite": rewrite, "search": search, "replace": replace, "all": all, "edits": edits }),
-    )?;
+fn apply_edits(root: &Root, call: &ApplyEdits) -> Result<String, Refusal> {
+    let path = &call.path;
+    let edits = edits_from_value(json!({
+        "path": path,
+        "rewrite": call.rewrite,
+        "search": call.search,
+        "replace": call.replace,
+        "all": call.all,
+        "edits": call.edits,
+    }))?;
     if edits.is_empty() {
         return Err(Reason::NoEdits.because("`edits` is empty."));
     }
-    if on_missing == OnMissing::Error && root.read(&root.resolve(&path)?)?.is_none() {
+    if call.on_missing == OnMissing::Error && root.read(&root.resolve(path)?)?.is_none() {
         return Err(Reason::NoSuchFile.because(format!(
             "There is no file {path}. To make one, set on_missing to \"create\"."
         )));
@@ -122,43 +127,49 @@ fn apply_edits(root: &Root, call: ApplyEdits) -> Result<String, Refusal> {
     let patched = root.plan(&edits)?;
     root.write(&patched)?;
     let review = Review::of(&patched);
-    Ok(json!({ "applied": true, "edits": patched.edits, "warnings": crate::warnings::warnings(&review), "diff": verbose.then(|| review.diff()) }).to_string())
+    let result = json!({
+        "applied": true,
+        "edits": patched.edits,
+        "warnings": warnings(&review),
+        "diff": call.verbose.then(|| review.diff()),
+    });
+    Ok(result.to_string())
 }
 
 #[tool_router]
 impl Tools {
     #[tool(
-        description = "Edit one file. Give exactly one of: `rewrite`; `search` with `replace`; or `edits`. A search that is missing or ambiguous changes nothing, and the error shows the closest text."
+        description = "Edit one file. Give exactly one of: `rewrite`; `search` with \
+                          `replace`; or `edits`. A search that is missing or ambiguous changes \
+                          nothing, and the error shows the closest text."
     )]
     fn apply_edits(&self, Parameters(call): Parameters<ApplyEdits>) -> Result<String, String> {
-        apply_edits(&self.0.lock().unwrap_or_else(PoisonError::into_inner), call)
-            .map_err(|refusal| refusal.to_string())
+        apply_edits(&self.lock_root(), &call).map_err(|refusal| refusal.to_string())
     }
 
     #[tool(
-        description = "Read files and folders as one prompt, with a file tree and the instructions of an edit format. Ignored and binary files are left out."
+        description = "Read files and folders as one prompt, with a file tree and the \
+                          instructions of an edit format. Ignored and binary files are left out."
     )]
-    fn pack(
-        &self,
-        Parameters(PackFiles { paths, format }): Parameters<PackFiles>,
-    ) -> Result<String, String> {
-        let format = format
-            .map(|name| one_of(&name))
+    fn pack(&self, Parameters(call): Parameters<PackFiles>) -> Result<String, String> {
+        let format = call
+            .format
+            .as_deref()
+            .map(one_of)
             .transpose()?
             .unwrap_or_default();
-        let paths = if paths.is_empty() {
-            vec![PathBuf::from(".")]
-        } else {
-            paths
-        };
-        let packed = crate::pack::pack(
-            &self.0.lock().unwrap_or_else(PoisonError::into_inner),
-            &paths,
-            format,
-        );
-        packed
-            .map(|packed| packed.prompt)
-            .map_err(|error| format!("{error:#}"))
+        let mut paths = call.paths;
+        if paths.is_empty() {
+            paths.push(PathBuf::from("."));
+        }
+        match pack(&self.lock_root(), &paths, format) {
+            Ok(packed) => Ok(packed.prompt),
+            Err(error) => Err(format!("{error:#}")),
+        }
+    }
+
+    fn lock_root(&self) -> MutexGuard<'_, Root> {
+        self.root.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,3 +1,6 @@
+//! `repobench mine`.
+
+use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -6,12 +9,17 @@ use repobench_common::jsonl;
 use repobench_completion::mine::{MineOptions, Repository};
 use repobench_completion::{ParquetRows, Row};
 
-use super::{Done, tell, wrong_usage};
+use super::output::{Status, tell, wrong_usage};
+
+const EXAMPLE: &str = "\
+Example:
+  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --out rows.parquet";
+
+const BUFFER_BYTES: usize = 1 << 16;
+const MAX_SKIPPED_NAMES: usize = 5;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --out rows.parquet"
-)]
+#[command(after_help = EXAMPLE)]
 pub struct Mine {
     #[arg(required = true, value_name = "REPO")]
     repositories: Vec<PathBuf>,
@@ -31,53 +39,66 @@ pub struct Mine {
 
 fn per_file(text: &str) -> Result<usize, &'static str> {
     if text.eq_ignore_ascii_case("all") {
-        Ok(usize::MAX)
-    } else {
-        text.parse()
-            .ok()
-            .filter(|&count| count > 0)
-            .ok_or("expected a number from 1, or `all`")
+        return Ok(usize::MAX);
+    }
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or("expected a number from 1, or `all`")
+}
+
+enum FileKind {
+    Parquet,
+    JsonLines,
+}
+
+impl FileKind {
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        match extension.to_lowercase().as_str() {
+            "parquet" => Some(Self::Parquet),
+            "jsonl" | "ndjson" | "json" => Some(Self::JsonLines),
+            "" if !path.exists() => Some(Self::JsonLines),
+            _ => None,
+        }
     }
 }
 
 impl Mine {
-    pub fn execute(self) -> Result<Done> {
-        let Some(out) = self.out.as_deref().filter(|out| *out != Path::new("-")) else {
-            return self.write_lines(std::io::stdout().lock()).map(|()| true);
-        };
-        let extension = out
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
-        if !["parquet", "jsonl", "ndjson", "json"].contains(&extension.as_str())
-            && (!extension.is_empty() || out.exists())
-        {
-            wrong_usage("--out takes a .parquet or .jsonl file");
+    pub fn execute(self) -> Result<Status> {
+        match &self.out {
+            Some(out) if out != Path::new("-") => self.write_file(out)?,
+            _ => self.write_lines(std::io::stdout().lock())?,
         }
-        // An earlier file is replaced only by a whole new one.
-        let folder = out
-            .parent()
-            .filter(|folder| *folder != Path::new(""))
-            .unwrap_or(Path::new("."));
+        Ok(Status::Done)
+    }
+
+    /// An earlier file is replaced only by a whole new one.
+    fn write_file(&self, out: &Path) -> Result<()> {
+        let Some(kind) = FileKind::of(out) else {
+            wrong_usage("--out takes a .parquet or .jsonl file");
+        };
         let draft = tempfile::Builder::new()
-            .make_in(folder, |path| std::fs::File::create_new(path))
+            .make_in(folder_of(out), |path| File::create_new(path))
             .with_context(|| format!("cannot write {}", out.display()))?;
-        if extension == "parquet" {
-            let mut writer = ParquetRows::new(draft.as_file().try_clone()?)?;
-            self.mine(|row| writer.push(row))?;
-            writer.finish()?;
-        } else {
-            self.write_lines(draft.as_file())?;
+        match kind {
+            FileKind::Parquet => self.write_parquet(draft.as_file().try_clone()?)?,
+            FileKind::JsonLines => self.write_lines(draft.as_file())?,
         }
         draft
             .persist(out)
             .with_context(|| format!("cannot write {}", out.display()))?;
-        Ok(true)
+        Ok(())
+    }
+
+    fn write_parquet(&self, out: File) -> Result<()> {
+        let mut writer = ParquetRows::new(out)?;
+        self.mine(|row| writer.push(row))?;
+        writer.finish()
     }
 
     fn write_lines(&self, out: impl Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
         self.mine(|row| Ok(jsonl::write(&mut out, row)?))?;
         Ok(out.flush()?)
     }
@@ -89,26 +110,7 @@ impl Mine {
         options.seed = self.seed;
         let mut total = 0;
         for path in &self.repositories {
-            let repository = Repository::read(path, &options)?;
-            let (files, skipped, mut rows) = (repository.files(), repository.skipped.clone(), 0);
-            repository
-                .into_rows()
-                .inspect(|_| rows += 1)
-                .try_for_each(|row| write(&row?))?;
-            let names = if skipped.is_empty() {
-                String::new()
-            } else {
-                format!(
-                    " (over 2 MiB, not UTF-8, or not parsable): {}",
-                    skipped[..skipped.len().min(5)].join(", ")
-                )
-            };
-            tell(&format!(
-                "{}: {rows} rows from {files} files; {} skipped{names}",
-                path.display(),
-                skipped.len()
-            ));
-            total += rows;
+            total += mine_repository(path, &options, &mut write)?;
         }
         ensure!(
             total > 0 || self.since.is_some(),
@@ -116,4 +118,41 @@ impl Mine {
         );
         Ok(())
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    match file.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// Returns the number of rows.
+fn mine_repository(
+    path: &Path,
+    options: &MineOptions,
+    write: &mut impl FnMut(&Row) -> Result<()>,
+) -> Result<usize> {
+    let repository = Repository::read(path, options)?;
+    let files = repository.files();
+    let skipped = describe_skipped(&repository.skipped);
+    let mut rows = 0;
+    for row in repository.into_rows() {
+        write(&row?)?;
+        rows += 1;
+    }
+    tell(&format!(
+        "{}: {rows} rows from {files} files; {skipped}",
+        path.display()
+    ));
+    Ok(rows)
+}
+
+fn describe_skipped(names: &[String]) -> String {
+    let count = names.len();
+    if count == 0 {
+        return "0 skipped".to_owned();
+    }
+    let first = names[..count.min(MAX_SKIPPED_NAMES)].join(", ");
+    format!("{count} skipped (over 2 MiB, not UTF-8, or not parsable): {first}")
 }

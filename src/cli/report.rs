@@ -1,11 +1,13 @@
-use std::path::PathBuf;
+//! `repobench report` and `repobench compare`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use repobench_report::views::{View, overview};
-use repobench_report::{Results, Summary, compare, export, html};
+use repobench_report::{Results, Summary, View, compare, export, html, overview};
 
-use super::launch::print_one_or_all;
-use super::{Done, print, print_json, tell, wrong_usage};
+use super::output::{Status, print, print_json, print_one_or_all, tell, wrong_usage};
+use super::stored_runs::load_runs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench report runs/* --html report.html")]
@@ -30,81 +32,62 @@ pub struct Report {
     csv: bool,
 }
 
-/// A folder that is no run stands for the runs in it, as a run of several models leaves them.
-pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
-    let is_run = |path: &PathBuf| path.join("manifest.json").exists();
-    let expand = |path: &PathBuf| {
-        let mut inner: Vec<PathBuf> = std::fs::read_dir(path)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .filter(is_run)
-            .collect();
-        inner.sort();
-        if is_run(path) || inner.is_empty() {
-            vec![path.clone()]
-        } else {
-            inner
-        }
-    };
-    // `runs/*` may take in a report that was saved there.
-    let is_stray = |path: &&PathBuf| path.is_file() && paths.iter().any(|other| other.is_dir());
-    paths
-        .iter()
-        .filter(is_stray)
-        .for_each(|path| tell(&format!("note: {} is a file, not a run", path.display())));
-    paths
-        .iter()
-        .filter(|path| !is_stray(path))
-        .flat_map(expand)
-        .map(|path| Results::load(&path))
-        .collect()
-}
-
 impl Report {
-    pub fn execute(self) -> Result<Done> {
+    pub fn execute(self) -> Result<Status> {
         let runs = load_runs(&self.runs)?;
         let summaries: Vec<Summary> = runs.iter().map(Summary::of).collect();
-        let pairs: Vec<(&Results, &Summary)> = runs.iter().zip(&summaries).collect();
-        match (&self.export, &runs[..]) {
-            (Some(folder), [only]) => export::predictions(only, folder)?,
-            (Some(_), _) => wrong_usage("--export takes one run"),
-            (None, _) => {}
+        if let Some(folder) = &self.export {
+            let [only] = &runs[..] else {
+                wrong_usage("--export takes one run");
+            };
+            export::predictions(only, folder)?;
         }
         if let Some(path) = &self.html {
-            std::fs::write(path, html::report(&pairs)?)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            tell(&format!("wrote {}", path.display()));
+            write_page(path, &html::report(&runs, &summaries)?)?;
         }
-        let views = pairs
-            .iter()
-            .map(|(results, summary)| View::of(results, summary));
-        let side_by_side = (runs.len() > 1).then(|| overview(&Vec::from_iter(&summaries)));
         if self.json {
             print_one_or_all(&summaries)?;
         } else if self.csv {
             export::csv(&runs, std::io::stdout().lock())?;
         } else if self.markdown {
-            print(
-                &side_by_side
-                    .map(|table| table.markdown())
-                    .into_iter()
-                    .chain(views.map(|view| view.markdown()))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )?;
+            print(&markdown(&runs, &summaries))?;
         } else {
-            print(
-                &views
-                    .map(|view| view.terminal())
-                    .chain(side_by_side.map(|table| table.terminal()))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )?;
+            print(&terminal(&runs, &summaries))?;
         }
-        Ok(summaries.iter().all(|summary| summary.complete))
+        Ok(Status::done_if(
+            summaries.iter().all(|summary| summary.complete),
+        ))
     }
+}
+
+fn write_page(path: &Path, page: &str) -> Result<()> {
+    fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+    tell(&format!("wrote {}", path.display()));
+    Ok(())
+}
+
+/// A document is read from the top, so the overview comes first.
+fn markdown(runs: &[Results], summaries: &[Summary]) -> String {
+    let mut parts = Vec::new();
+    if runs.len() > 1 {
+        parts.push(overview(summaries).markdown());
+    }
+    for (results, summary) in runs.iter().zip(summaries) {
+        parts.push(View::of(results, summary).markdown());
+    }
+    parts.join("\n")
+}
+
+/// A terminal shows the end, so the overview comes last.
+fn terminal(runs: &[Results], summaries: &[Summary]) -> String {
+    let mut parts = Vec::new();
+    for (results, summary) in runs.iter().zip(summaries) {
+        parts.push(View::of(results, summary).terminal());
+    }
+    if runs.len() > 1 {
+        parts.push(overview(summaries).terminal());
+    }
+    parts.join("\n")
 }
 
 #[derive(clap::Args)]
@@ -120,13 +103,13 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn execute(self) -> Result<Done> {
-        let comparison = compare::compare(&Results::load(&self.a)?, &Results::load(&self.b)?)?;
+    pub fn execute(self) -> Result<Status> {
+        let comparison = compare(&Results::load(&self.a)?, &Results::load(&self.b)?)?;
         if self.json {
-            print_json(&comparison)
+            print_json(&comparison)?;
         } else {
-            print(&comparison.view().terminal())
+            print(&comparison.view().terminal())?;
         }
-        .map(|()| true)
+        Ok(Status::Done)
     }
 }

@@ -4,22 +4,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use repobench_model::{Model, Settings, block_on};
-use repobench_run as run;
-use repobench_run::{Attempt, RunFolder};
+use repobench_report::Results;
+use repobench_run::{Attempt, RunFolder, execute, merge, regrade};
 
-use super::launch::conclude;
-use super::{Done, print_json, tell, wrong_usage};
+use super::conclusion::{AttemptEnd, conclude};
+use super::output::{Status, print_json, tell, wrong_usage};
 
 /// The settings that shape a reply, and so cannot change within a run.
 const FIXED: [&str; 5] = ["api", "effort", "temperature", "top_p", "extra_body"];
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  repobench resume runs/NAME --max-output-tokens 64000")]
-#[command(mut_args = |flag| if FIXED.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })]
+#[command(mut_args = hide_if_fixed)]
 pub struct Resume {
     /// The run's folder
     run: PathBuf,
-    /// Ask again where the output limit or the context cut an answer short. A new --max-output-tokens or --context implies it
+    /// Ask again where the output limit or the context cut an answer short. A new
+    /// --max-output-tokens or --context implies it
     #[arg(long)]
     retry_limited: bool,
     /// Stop once the run has cost this many US dollars in all
@@ -32,58 +33,70 @@ pub struct Resume {
     settings: Settings,
 }
 
-fn finish(path: &Path, stop: Option<String>, max_cost: Option<f64>, json: bool) -> Result<Done> {
-    let (_, summary) = conclude(path, stop.as_deref(), max_cost, json)?;
+fn hide_if_fixed(flag: clap::Arg) -> clap::Arg {
+    if FIXED.contains(&flag.get_id().as_str()) {
+        flag.hide(true)
+    } else {
+        flag
+    }
+}
+
+fn shape_replies_alike(a: &Settings, b: &Settings) -> bool {
+    a.api == b.api
+        && a.effort == b.effort
+        && a.temperature == b.temperature
+        && a.top_p == b.top_p
+        && a.extra_body == b.extra_body
+}
+
+fn finish(path: &Path, end: &AttemptEnd, json: bool) -> Result<Status> {
+    let summary = conclude(path, end, json)?.summary;
     if json {
         print_json(&summary)?;
     }
-    Ok(summary.complete)
+    Ok(Status::done_if(summary.complete))
 }
 
 impl Resume {
-    pub fn execute(self) -> Result<Done> {
+    pub fn execute(self) -> Result<Status> {
         let mut folder = RunFolder::reopen(&self.run)?;
-        let (mut attempt, mut model) = (
-            Attempt {
-                max_cost: self.max_cost,
-                retries_limited: self.retry_limited,
-            },
-            None,
+        ensure!(
+            !folder.manifest.has_brought_replies() || Results::load(&self.run)?.is_complete(),
+            "this run's replies came from a file, so there is no model to ask. {}",
+            folder.how_to_finish()
         );
-        if let Some(stored) = &folder.manifest.settings {
-            let settings = self.settings.or(stored)?;
-            let shaping = |s: &Settings| {
-                (
-                    s.api,
-                    s.effort.clone(),
-                    s.temperature,
-                    s.top_p,
-                    s.extra_body.clone(),
-                )
-            };
-            if shaping(&settings) != shaping(stored) {
-                wrong_usage(
-                    "--api, --effort, --temperature, --top-p and --extra-body cannot change within a run. Start a new one",
-                );
-            }
-            settings.check_cost_is_known(self.max_cost)?;
-            attempt.retries_limited |=
-                self.settings.max_output_tokens.is_some() || self.settings.context.is_some();
-            let connected = block_on(Model::connect(&settings))?;
-            (folder.manifest.parameters, folder.manifest.settings) =
-                (connected.parameters(), Some(settings));
-            folder.save_manifest()?;
-            model = Some(connected);
-        } else {
-            ensure!(
-                !folder.manifest.has_brought_replies()
-                    || repobench_report::Results::load(&self.run)?.is_complete(),
-                "this run's replies came from a file, so there is no model to ask. {}",
-                folder.how_to_finish()
+        let model = self.reconnect(&mut folder)?;
+        let has_new_limit =
+            self.settings.max_output_tokens.is_some() || self.settings.context.is_some();
+        let attempt = Attempt {
+            max_cost: self.max_cost,
+            retries_limited: self.retry_limited || has_new_limit,
+        };
+        let end = AttemptEnd {
+            stop: execute(&mut folder, model.as_ref(), attempt)?,
+            had_cost_limit: self.max_cost.is_some(),
+        };
+        finish(&self.run, &end, self.json)
+    }
+
+    /// Connects with the stored settings under the given ones, and stores the result.
+    fn reconnect(&self, folder: &mut RunFolder) -> Result<Option<Model>> {
+        let Some(stored) = &folder.manifest.settings else {
+            return Ok(None);
+        };
+        let settings = self.settings.or(stored)?;
+        if !shape_replies_alike(&settings, stored) {
+            wrong_usage(
+                "--api, --effort, --temperature, --top-p and --extra-body cannot change \
+                 within a run. Start a new one",
             );
         }
-        let stop = run::execute(&mut folder, model.as_ref(), attempt)?;
-        finish(&self.run, stop, self.max_cost, self.json)
+        settings.check_cost_is_known(self.max_cost)?;
+        let model = block_on(Model::connect(&settings))?;
+        folder.manifest.parameters = model.parameters();
+        folder.manifest.settings = Some(settings);
+        folder.save_manifest()?;
+        Ok(Some(model))
     }
 }
 
@@ -98,12 +111,10 @@ pub struct Regrade {
 }
 
 impl Regrade {
-    pub fn execute(self) -> Result<Done> {
-        tell(&format!(
-            "{} verdicts changed",
-            run::regrade(&RunFolder::reopen(&self.run)?)?
-        ));
-        finish(&self.run, None, None, self.json)
+    pub fn execute(self) -> Result<Status> {
+        let changed = regrade(&RunFolder::reopen(&self.run)?)?;
+        tell(&format!("{changed} verdicts changed"));
+        finish(&self.run, &AttemptEnd::default(), self.json)
     }
 }
 
@@ -122,12 +133,8 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn execute(self) -> Result<Done> {
-        finish(
-            &run::merge::merge(&self.runs, &self.out)?.path,
-            None,
-            None,
-            self.json,
-        )
+    pub fn execute(self) -> Result<Status> {
+        let merged = merge(&self.runs, &self.out)?;
+        finish(&merged.path, &AttemptEnd::default(), self.json)
     }
 }

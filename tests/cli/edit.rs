@@ -218,3 +218,32 @@ fn a_shortcut_guesses_once_for_a_task_in_several_formats() {
         (&json!(70), &json!(10))
     );
 }
+
+#[test]
+fn a_quick_run_shows_progress_off_a_terminal_and_says_what_to_do_next() {
+    let line = "run edit --quick --model control/reference --seed 1 --out run";
+    let (stdout, stderr) = scratch().output(line, 0);
+    let progress: Vec<&str> = stderr
+        .lines()
+        .filter(|line| line.starts_with("asked "))
+        .collect();
+    assert_eq!(
+        progress,
+        [
+            "asked 0 of 3, 0 passed",
+            "asked 1 of 3, 1 passed",
+            "asked 2 of 3, 2 passed",
+            "asked 3 of 3, 3 passed",
+        ]
+    );
+    let closing_words = "
+What the score means: the model made exactly the edits asked for in 3 of 3 tasks.
+That shows that the benchmark runs. It is too few tasks to judge a model by.
+
+Next, to read each reply and its verdict:
+  repobench report run --html report.html
+To measure a model:
+  the same command, with --seeds 0..5 in place of --quick
+";
+    assert!(stdout.ends_with(closing_words), "{stdout}");
+}

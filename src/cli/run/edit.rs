@@ -1,0 +1,72 @@
+//! `run edit`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use repobench_edit::{Difficulty, EDITION, Family, Selection};
+use repobench_model::Provider;
+use repobench_run::{EditSource, Plan};
+
+use super::model_run::ModelRun;
+use crate::cli::arguments::TaskChoice;
+use crate::cli::output::{Status, wrong_usage};
+
+const QUICK_FAMILIES: [Family; 3] = [Family::RemoveCalls, Family::InsertGuard, Family::SwapArgs];
+/// The embedded model writes about ten tokens a second.
+const QUICK_LOCAL_OUTPUT: u32 = 160;
+
+#[derive(clap::Args)]
+pub struct RunEdit {
+    /// Ask the tasks of a file that `generate` wrote
+    #[arg(long, value_name = "FILE", conflicts_with = "choice")]
+    tasks: Option<PathBuf>,
+    #[command(flatten)]
+    choice: TaskChoice,
+    #[command(flatten)]
+    run: ModelRun,
+}
+
+impl RunEdit {
+    pub fn execute(self) -> Result<Status> {
+        let is_repeatable = self.tasks.is_some() || self.choice.given_seeds().is_some();
+        if self.run.launch.shard.is_some() && !is_repeatable {
+            wrong_usage("--shard needs --seed or --seeds, so that all shards have the same tasks");
+        }
+        let models = self.run.models.resolve()?;
+        let plan = Plan::Edit {
+            edition: EDITION,
+            source: self.source(),
+        };
+        let quick_limit = self.tasks.as_ref().map(|_| QUICK_FAMILIES.len());
+        let mut manifests = Vec::new();
+        for mut settings in models {
+            if self.run.quick && settings.is(Provider::Local) {
+                settings.max_output_tokens.get_or_insert(QUICK_LOCAL_OUTPUT);
+            }
+            manifests.push(self.run.manifest(plan.clone(), settings, quick_limit));
+        }
+        self.run.start(manifests, None)
+    }
+
+    fn source(&self) -> EditSource {
+        match &self.tasks {
+            Some(file) => EditSource::File(file.clone()),
+            None => EditSource::Seeds {
+                seeds: self.choice.seeds_or_fresh(),
+                selection: self.selection(),
+                repository: self.choice.from.clone(),
+            },
+        }
+    }
+
+    fn selection(&self) -> Selection {
+        let mut selection = self.choice.selection();
+        if self.run.quick && selection.difficulties.is_empty() {
+            selection.difficulties = vec![Difficulty::Easy];
+        }
+        if self.run.quick && selection.families.is_empty() {
+            selection.families = QUICK_FAMILIES.to_vec();
+        }
+        selection
+    }
+}

@@ -1,0 +1,11 @@
+//! `repobench run`.
+
+mod benchmarks;
+mod edit;
+mod folders;
+mod launch;
+mod lines;
+mod model_run;
+mod retrieval;
+
+pub use benchmarks::Run;

@@ -1,0 +1,44 @@
+//! Finds and loads the runs that a command line names.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use repobench_report::Results;
+use repobench_run::RunFolder;
+
+use super::output::tell;
+
+pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
+    let names_a_folder = paths.iter().any(|path| path.is_dir());
+    let mut runs = Vec::new();
+    for path in paths {
+        // `runs/*` may take in a report that was saved there.
+        if names_a_folder && path.is_file() {
+            tell(&format!("note: {} is a file, not a run", path.display()));
+        } else {
+            runs.extend(runs_at(path));
+        }
+    }
+    runs.iter().map(|path| Results::load(path)).collect()
+}
+
+/// A folder that is no run stands for the runs in it, as a run of several models leaves them.
+fn runs_at(path: &Path) -> Vec<PathBuf> {
+    let inner = runs_within(path);
+    if RunFolder::is_at(path) || inner.is_empty() {
+        vec![path.to_owned()]
+    } else {
+        inner
+    }
+}
+
+fn runs_within(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let paths = entries.flatten().map(|entry| entry.path());
+    let mut runs: Vec<PathBuf> = paths.filter(|path| RunFolder::is_at(path)).collect();
+    runs.sort();
+    runs
+}
