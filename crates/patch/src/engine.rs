@@ -1,345 +1,258 @@
-//! Applies a reply's edits to a project in memory, across files.
+//! Works out what a reply's edits make of a project, across files. It writes nothing.
 
-use std::borrow::Cow;
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
-use super::block::{FileEditor, Placed, check_dividers};
-use super::diff::Hunk;
-use super::{Action, Edit, Reason, Refusal, Rung, is_blank, paths};
+use crate::draft::{Draft, no_such_file};
+use crate::edit::{Action, Block, Edit};
+use crate::editor::dividers::check_dividers;
+use crate::editor::file_editor::FileEditor;
+use crate::editor::placement::Placement;
+use crate::patched::{Applied, Effect, Patched};
+use crate::refusal::{Reason, Refusal};
+use crate::rung::Rung;
+use crate::text::{BOM, has_words, is_blank};
+use crate::workspace::Workspace;
 
 /// A refusal names this many faults at most, so that it stays quick and fits in a prompt.
 const MOST_FAULTS_NAMED: usize = 50;
 
-/// The files that edits are applied to.
-pub trait Workspace {
-    /// `None` when there is no such file.
-    fn read(&self, path: &str) -> Result<Option<Cow<'_, str>>, Refusal>;
-    fn paths(&self) -> Vec<String>;
-    /// The one name of the file that `path` leads to.
-    fn resolve(&self, path: &str) -> Result<String, Refusal> {
-        paths::normalize(path)
-    }
-}
-
-impl Workspace for BTreeMap<String, String> {
-    fn read(&self, path: &str) -> Result<Option<Cow<'_, str>>, Refusal> {
-        Ok(self.get(path).map(Cow::from))
-    }
-
-    fn paths(&self) -> Vec<String> {
-        self.keys().cloned().collect()
-    }
-}
-
-/// One edit as it was applied.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Applied {
-    /// The file that it changed.
-    pub file: String,
-    /// `modify`, `create`, `rewrite`, `delete`, `rename`, or `already-applied`.
-    pub action: &'static str,
-    /// The first and last line that it quoted, from 1.
-    pub lines: Option<[usize; 2]>,
-    /// How its search text matched.
-    #[serde(rename = "match")]
-    pub rung: Rung,
-    /// The lines, blank ones aside, that it quotes and leaves unchanged.
-    #[serde(skip)]
-    #[doc(hidden)]
-    pub echoed: usize,
-}
-
-/// The outcome of a reply that applies.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Patched {
-    /// The new text of each file that changes; `None` deletes it.
-    pub files: BTreeMap<String, Option<String>>,
-    /// The edits, grouped by file.
-    pub edits: Vec<Applied>,
-    /// The text that each changed file had when it was read.
-    pub(crate) before: BTreeMap<String, Option<String>>,
-    /// Where a file changed, if one pass of blocks is all that happened to it.
-    pub(crate) hunks: BTreeMap<String, Vec<Hunk>>,
-    /// The path that a renamed file came from.
-    pub(crate) renamed_from: BTreeMap<String, String>,
-}
-
+/// Applies every edit, or refuses with the faults of all that fail.
 pub fn apply(workspace: &impl Workspace, edits: &[Edit]) -> Result<Patched, Refusal> {
     let mut engine = Engine {
-        workspace,
-        patched: Patched::default(),
+        draft: Draft::new(workspace),
         waiting: BTreeMap::new(),
-        resolved: BTreeMap::new(),
-        listing: None,
+        applied: Vec::new(),
         faults: Vec::new(),
     };
-    for (number, edit) in (1..).zip(edits) {
-        if let Err(refusal) = engine.take(number, edit) {
-            engine.faults.push((number, refusal));
+    for (index, edit) in edits.iter().enumerate() {
+        if let Err(refusal) = engine.take(index, edit) {
+            engine.faults.push(Fault { index, refusal });
         }
         if engine.faults.len() >= MOST_FAULTS_NAMED {
             break;
         }
     }
-    while let Some(path) = engine.waiting.keys().next().cloned() {
-        engine.flush(&path);
+    while let Some((path, waiting)) = engine.waiting.pop_first() {
+        engine.edit_file(&path, waiting);
     }
-    let Engine {
-        mut patched,
-        mut faults,
-        ..
-    } = engine;
-    faults.sort_by_key(|(number, _)| *number);
-    if let Some((_, first)) = faults.first() {
-        let describe = |(number, fault): &(usize, Refusal)| {
-            format!(
-                "Edit {number}, {}: {}",
-                edits[number - 1].path,
-                fault.message
-            )
-        };
-        return Err(first
-            .reason
-            .because(faults.iter().map(describe).collect::<Vec<_>>().join("\n")));
+    if engine.faults.is_empty() {
+        Ok(engine.draft.finish(engine.applied))
+    } else {
+        Err(refusal_naming(engine.faults, edits))
     }
-    patched
-        .files
-        .retain(|path, text| patched.before[path] != *text);
-    patched
-        .before
-        .retain(|path, _| patched.files.contains_key(path));
-    Ok(patched)
 }
 
 struct Engine<'a, W> {
-    workspace: &'a W,
-    patched: Patched,
+    draft: Draft<'a, W>,
     /// Changes to each file, held back so that all of them are located in the same text.
-    waiting: BTreeMap<String, Vec<(usize, &'a Action)>>,
-    /// What each spelling of a path leads to. On disk, finding out takes a system call for each folder.
-    resolved: BTreeMap<&'a str, String>,
-    listing: Option<Vec<String>>,
-    faults: Vec<(usize, Refusal)>,
+    waiting: BTreeMap<String, Vec<Waiting<'a>>>,
+    applied: Vec<Applied>,
+    faults: Vec<Fault>,
+}
+
+struct Waiting<'a> {
+    /// Among the reply's edits.
+    index: usize,
+    action: &'a Action,
+}
+
+struct Fault {
+    /// Among the reply's edits.
+    index: usize,
+    refusal: Refusal,
 }
 
 impl<'a, W: Workspace> Engine<'a, W> {
-    fn take(&mut self, number: usize, edit: &'a Edit) -> Result<(), Refusal> {
-        let path = match self.resolved.entry(&edit.path) {
-            Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(unknown) => unknown.insert(self.workspace.resolve(&edit.path)?).clone(),
-        };
-        let exists = self.text(&path)?.is_some();
-        match &edit.action {
-            Action::Create(text) | Action::Rewrite(text) | Action::RewriteIfWhole(text)
-                if !exists =>
-            {
-                self.set(path, Some(text.clone()), "create");
+    fn take(&mut self, index: usize, edit: &'a Edit) -> Result<(), Refusal> {
+        let path = self.draft.resolve(&edit.path)?;
+        if self.draft.exists(&path)? {
+            self.take_for_existing_file(index, path, &edit.action)
+        } else {
+            self.take_for_missing_file(index, path, &edit.action)
+        }
+    }
+
+    fn take_for_existing_file(
+        &mut self,
+        index: usize,
+        path: String,
+        action: &'a Action,
+    ) -> Result<(), Refusal> {
+        match action {
+            Action::Replace(_) | Action::Rewrite(_) | Action::RewriteIfWhole(_) => {
+                self.hold_back(path, Waiting { index, action });
             }
-            Action::Replace(block)
-                if !exists
-                    && is_blank(&block.search)
-                    && (!block.whole_lines || block.hint.line == Some(0)) =>
-            {
-                check_dividers(block)?;
-                self.set(path, Some(block.replace.clone()), "create");
-            }
-            Action::Create(text) if self.text(&path)? == Some(text) => {
-                self.note(path, "already-applied")
+            Action::Create(text) if self.draft.text(&path) == Some(text) => {
+                self.note(path, Effect::AlreadyApplied);
             }
             Action::Create(_) => {
-                return Err(Reason::Ambiguous
-                    .because("the file exists already. Change it with a search block."));
+                let message = "the file exists already. Change it with a search block.";
+                return Err(Reason::Ambiguous.because(message));
             }
-            Action::Replace(_) | Action::Rewrite(_) | Action::RewriteIfWhole(_) => {
-                let path = if exists {
-                    path
-                } else {
-                    self.only_file_named(&path)?
-                };
-                self.waiting
-                    .entry(path)
-                    .or_default()
-                    .push((number, &edit.action));
-            }
-            Action::Mention(shown) => {
-                let path = if exists {
-                    Some(path)
-                } else {
-                    self.only_file_named(&path).ok()
-                };
-                let text = path
-                    .and_then(|path| self.patched.files[&path].as_deref())
-                    .unwrap_or_default();
-                let lines: BTreeSet<&str> = text.lines().map(str::trim).collect();
-                if !shown.lines().all(|line| {
-                    !line.contains(char::is_alphanumeric) || lines.contains(line.trim())
-                }) {
-                    return Err(Reason::Malformed.because(
-                        "the reply shows text that this file does not hold, but not as an edit. Write it as one, or leave it out.",
-                    ));
-                }
-            }
-            Action::Delete(_) | Action::Rename(_) if !exists => return Err(no_such_file()),
-            Action::Delete(quoted) => {
-                if self.waiting.contains_key(&path) {
-                    return Err(
-                        Reason::Overlap.because("the reply both changes and deletes this file.")
-                    );
-                }
-                let text = self
-                    .text(&path)?
-                    .map_or("", |text| text.trim_start_matches('\u{feff}'));
-                if quoted
-                    .as_ref()
-                    .is_some_and(|quoted| !quoted.split_whitespace().eq(text.split_whitespace()))
-                {
-                    return Err(Reason::NotFound.because(
-                        "the file to delete does not hold the text that the diff removes.",
-                    ));
-                }
-                self.set(path, None, "delete");
-            }
-            Action::Rename(to) => self.rename(path, to)?,
+            Action::Delete(quoted) => self.delete(path, quoted.as_deref())?,
+            Action::Rename(to) => self.rename(&path, to)?,
+            Action::Mention(shown) => check_mention(shown, self.draft.text(&path))?,
         }
         Ok(())
     }
 
-    fn rename(&mut self, from: String, to: &str) -> Result<(), Refusal> {
-        let to = self.workspace.resolve(to)?;
+    fn take_for_missing_file(
+        &mut self,
+        index: usize,
+        path: String,
+        action: &'a Action,
+    ) -> Result<(), Refusal> {
+        match action {
+            Action::Create(text) | Action::Rewrite(text) | Action::RewriteIfWhole(text) => {
+                self.create(path, text);
+            }
+            Action::Replace(block) if can_create_file(block) => {
+                check_dividers(block)?;
+                self.create(path, &block.replace);
+            }
+            Action::Replace(_) => {
+                let path = self.draft.only_file_named(&path)?;
+                self.hold_back(path, Waiting { index, action });
+            }
+            Action::Delete(_) | Action::Rename(_) => return Err(no_such_file()),
+            Action::Mention(shown) => {
+                let namesake = self.draft.only_file_named(&path).ok();
+                check_mention(shown, namesake.and_then(|path| self.draft.text(&path)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn hold_back(&mut self, path: String, waiting: Waiting<'a>) {
+        self.waiting.entry(path).or_default().push(waiting);
+    }
+
+    fn create(&mut self, path: String, text: &str) {
+        self.draft.set(&path, Some(text.to_owned()));
+        self.note(path, Effect::Create);
+    }
+
+    fn delete(&mut self, path: String, quoted: Option<&str>) -> Result<(), Refusal> {
+        if self.waiting.contains_key(&path) {
+            return Err(Reason::Overlap.because("the reply both changes and deletes this file."));
+        }
+        let text = self.draft.text(&path).unwrap_or_default();
+        let words = text.trim_start_matches(BOM).split_whitespace();
+        if quoted.is_some_and(|quoted| !quoted.split_whitespace().eq(words)) {
+            let message = "the file to delete does not hold the text that the diff removes.";
+            return Err(Reason::NotFound.because(message));
+        }
+        self.draft.set(&path, None);
+        self.note(path, Effect::Delete);
+        Ok(())
+    }
+
+    fn rename(&mut self, from: &str, to: &'a str) -> Result<(), Refusal> {
+        let to = self.draft.resolve(to)?;
         if to == from {
             return Ok(());
         }
-        if self.text(&to)?.is_some() {
-            return Err(Reason::Overlap.because(format!(
-                "`{to}` exists already, and the move would overwrite it."
-            )));
+        if self.draft.exists(&to)? {
+            let message = format!("`{to}` exists already, and the move would overwrite it.");
+            return Err(Reason::Overlap.because(message));
         }
-        self.flush(&from);
-        let text = self.patched.files.insert(from.clone(), None).flatten();
-        self.patched.hunks.remove(&from);
-        self.patched.renamed_from.insert(to.clone(), from);
-        self.set(to, text, "rename");
+        if let Some(waiting) = self.waiting.remove(from) {
+            self.edit_file(from, waiting);
+        }
+        self.draft.rename(from, &to);
+        self.note(to, Effect::Rename);
         Ok(())
     }
 
-    /// The file's text as the reply has left it, reading it if need be.
-    fn text(&mut self, path: &str) -> Result<Option<&String>, Refusal> {
-        if !self.patched.files.contains_key(path) {
-            let text = self.workspace.read(path)?.map(Cow::into_owned);
-            self.patched.before.insert(path.to_owned(), text.clone());
-            self.patched.files.insert(path.to_owned(), text);
-        }
-        Ok(self.patched.files[path].as_ref())
-    }
-
-    fn set(&mut self, path: String, text: Option<String>, action: &'static str) {
-        self.patched.files.insert(path.clone(), text);
-        self.note(path, action);
-    }
-
-    fn note(&mut self, file: String, action: &'static str) {
-        self.patched.edits.push(Applied {
+    /// Records an edit that quotes no lines.
+    fn note(&mut self, file: String, effect: Effect) {
+        self.applied.push(Applied {
             file,
-            action,
+            action: effect.into(),
             lines: None,
             rung: Rung::Exact,
             echoed: 0,
         });
     }
 
-    /// A path that lacks its leading folders is good while only one file ends that way.
-    fn only_file_named(&mut self, path: &str) -> Result<String, Refusal> {
-        let suffix = format!("/{path}");
-        let listing = self.listing.get_or_insert_with(|| self.workspace.paths());
-        let named: Vec<String> = listing
-            .iter()
-            .filter(|known| known.ends_with(&suffix))
-            .take(8)
-            .cloned()
-            .collect();
-        match &named[..] {
-            _ if self.patched.before[path].is_some() => Err(no_such_file()),
-            [only] if self.text(only)?.is_some() => Ok(only.clone()),
-            [] | [_] => Err(no_such_file()),
-            several => Err(Reason::Ambiguous.because(format!(
-                "the name fits {}. Give the whole path.",
-                several.join(", ")
-            ))),
-        }
-    }
-
-    fn flush(&mut self, path: &str) {
-        let Some(actions) = self.waiting.remove(path) else {
-            return;
-        };
-        let text = self
-            .patched
-            .files
-            .get_mut(path)
-            .and_then(Option::take)
-            .unwrap_or_default();
-        let mut editor = FileEditor::new(&text);
-        for (number, action) in actions {
+    fn edit_file(&mut self, path: &str, waiting: Vec<Waiting>) {
+        let mut editor = FileEditor::new(self.draft.text(path).unwrap_or_default());
+        for Waiting { index, action } in waiting {
             if self.faults.len() >= MOST_FAULTS_NAMED {
                 break;
             }
-            let (name, outcome) = match action {
-                Action::Replace(block) => ("modify", editor.apply(block)),
-                Action::Rewrite(text) => {
-                    ("rewrite", editor.rewrite(text).map(|placed| vec![placed]))
-                }
-                Action::RewriteIfWhole(new) => (
-                    "rewrite",
-                    editor
-                        .rewrite(new)
-                        .and_then(|placed| unless_snippet(placed, &text)),
-                ),
-                _ => continue,
-            };
-            let applied = |placed: Placed| Applied {
-                file: path.to_owned(),
-                action: if placed.already_applied {
-                    "already-applied"
-                } else {
-                    name
-                },
-                lines: Some([
-                    placed.lines.start + 1,
-                    placed.lines.end.max(placed.lines.start + 1),
-                ]),
-                rung: placed.rung,
-                echoed: placed.echoed,
-            };
-            match outcome {
-                Ok(placed) => self.patched.edits.extend(placed.into_iter().map(applied)),
-                Err(refusal) => self.faults.push((number, refusal)),
+            match carry_out(&mut editor, path, action) {
+                Ok(applied) => self.applied.extend(applied),
+                Err(refusal) => self.faults.push(Fault { index, refusal }),
             }
         }
-        let (new_text, hunks) = editor.finish();
-        if self.patched.before[path].as_ref() == Some(&text) {
-            self.patched.hunks.insert(path.to_owned(), hunks);
+        let edited = editor.finish();
+        self.draft.set_edited(path, edited.text, edited.hunks);
+    }
+}
+
+fn carry_out(
+    editor: &mut FileEditor,
+    path: &str,
+    action: &Action,
+) -> Result<Vec<Applied>, Refusal> {
+    let placements = match action {
+        Action::Replace(block) => editor.apply(block)?,
+        Action::Rewrite(text) => vec![editor.rewrite(text)?],
+        Action::RewriteIfWhole(text) => vec![editor.rewrite_if_whole(text)?],
+        // These never wait.
+        Action::Create(_) | Action::Delete(_) | Action::Rename(_) | Action::Mention(_) => {
+            Vec::new()
         }
-        self.patched.files.insert(path.to_owned(), Some(new_text));
+    };
+    Ok(placements
+        .iter()
+        .map(|placement| applied(path, action, placement))
+        .collect())
+}
+
+fn applied(path: &str, action: &Action, placement: &Placement) -> Applied {
+    let effect = match action {
+        _ if placement.already_applied => Effect::AlreadyApplied,
+        Action::Replace(_) => Effect::Modify,
+        _ => Effect::Rewrite,
+    };
+    let first_line = placement.lines.start + 1;
+    Applied {
+        file: path.to_owned(),
+        action: effect.into(),
+        lines: Some([first_line, placement.lines.end.max(first_line)]),
+        rung: placement.rung,
+        echoed: placement.echoed,
     }
 }
 
-fn unless_snippet(placed: Placed, old: &str) -> Result<Vec<Placed>, Refusal> {
-    let dropped = old
+/// A hunk that quotes nothing stands for a new file only if it is numbered as at the very top.
+fn can_create_file(block: &Block) -> bool {
+    is_blank(&block.search) && (!block.whole_lines || block.hint.line == Some(0))
+}
+
+fn check_mention(shown: &str, file: Option<&str>) -> Result<(), Refusal> {
+    let held: BTreeSet<&str> = file.unwrap_or_default().lines().map(str::trim).collect();
+    if shown
         .lines()
-        .filter(|line| !is_blank(line))
-        .count()
-        .saturating_sub(placed.new_lines);
-    if dropped <= placed.new_lines / 4 {
-        return Ok(vec![placed]);
+        .all(|line| !has_words(line) || held.contains(line.trim()))
+    {
+        return Ok(());
     }
-    Err(Reason::Ambiguous.because("the fenced text is much shorter than the file, so it may be a snippet. If it is the entire file, name the format `whole`."))
+    Err(Reason::Malformed.because(
+        "the reply shows text that this file does not hold, but not as an edit. \
+         Write it as one, or leave it out.",
+    ))
 }
 
-fn no_such_file() -> Refusal {
-    Reason::NoSuchFile.because("there is no such file. Use a path exactly as it was given.")
+/// A line for each of the faults, under the reason of the first.
+fn refusal_naming(mut faults: Vec<Fault>, edits: &[Edit]) -> Refusal {
+    faults.sort_by_key(|fault| fault.index);
+    let mut lines = Vec::new();
+    for Fault { index, refusal } in &faults {
+        let path = &edits[*index].path;
+        lines.push(format!("Edit {}, {path}: {}", index + 1, refusal.message));
+    }
+    faults[0].refusal.reason.because(lines.join("\n"))
 }

@@ -1,65 +1,70 @@
-//! The patch engine: a reply becomes edits, and edits become new text, whole or not at all.
+//! Applies a language model's edits to files, whole or not at all.
+//!
+//! A reply may be in any of seven [`Format`]s, and sloppy in the ways that models are. An edit is
+//! applied only where it fits exactly one place. Otherwise nothing changes, and the [`Refusal`]
+//! tells the model what to mend.
+//!
+//! 1. Put [`Format::instructions`] in the prompt.
+//! 2. Give the reply to [`apply`] for files in memory, or to [`Root::apply`] for a folder.
+//! 3. Show [`Patched::diff`], or hand [`Refusal::message`] back to the model.
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//!
+//! use repobench_patch::{Reason, apply};
+//!
+//! let files = BTreeMap::from([("oven.py".to_owned(), "heat = 180\n".to_owned())]);
+//! let reply = "\
+//! oven.py
+//! <<<<<<< SEARCH
+//! heat = 180
+//! =======
+//! heat = 200
+//! >>>>>>> REPLACE
+//! ";
+//!
+//! let patched = apply(&files, reply, None)?;
+//! assert_eq!(patched.files["oven.py"].as_deref(), Some("heat = 200\n"));
+//! assert!(patched.diff().ends_with("-heat = 180\n+heat = 200\n"));
+//!
+//! let misquoted = reply.replace("180", "190");
+//! let refusal = apply(&files, &misquoted, None).unwrap_err();
+//! assert_eq!(refusal.reason, Reason::NotFound);
+//! # Ok::<(), repobench_patch::Refusal>(())
+//! ```
 
-mod block;
-mod changes;
-mod closest;
+#![deny(missing_docs)]
+
 mod diff;
 mod disk;
 mod document;
+mod draft;
 mod edit;
+mod editor;
 mod engine;
+mod fence;
+mod file_change;
 mod formats;
-mod fragment;
-mod hint;
-mod indent;
+#[doc(hidden)]
+pub mod internal;
 mod limits;
 mod locate;
+mod memory;
+mod patched;
 mod paths;
-mod placeholder;
-mod reasoning;
 mod refusal;
-mod render;
-mod respell;
 mod review;
+mod rung;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tutorial;
+mod typography;
+mod unified;
+mod workspace;
 
-pub use disk::Root;
-use edit::{Action, Block, Edit, Hint};
-use engine::Workspace;
-pub use engine::{Applied, Patched};
-pub use formats::Format;
-use limits::{MAX_EDITS, MAX_FILE_BYTES, MAX_REPLY_BYTES};
-pub use locate::Rung;
+pub use disk::root::Root;
+pub use formats::format::Format;
+pub use memory::apply;
+pub use patched::{Applied, Patched};
 pub use refusal::{Reason, Refusal};
-use text::{indent_of, is_blank, join_lines};
-
-/// Applies a reply to files in memory, given by path. Without a `format`, it is detected.
-pub fn apply(
-    files: &std::collections::BTreeMap<String, String>,
-    reply: &str,
-    format: Option<Format>,
-) -> Result<Patched, Refusal> {
-    engine::apply(files, &formats::parse_reply(reply, format)?.1)
-}
-
-/// What repobench's other crates need. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub mod diff {
-        pub use crate::diff::*;
-    }
-
-    pub use crate::disk::read_reply;
-    pub use crate::edit::{Action, Block, Edit};
-    pub use crate::engine::{Workspace, apply};
-    pub use crate::formats::{edits_from_value, fence_for, parse_reply};
-    pub use crate::limits::{MAX_FILE_BYTES, MAX_REPLY_BYTES};
-    pub use crate::reasoning::without_reasoning;
-    pub use crate::render::{FileChange, edits_between};
-    pub use crate::review::{Changed, Review};
-    pub use crate::text::{indent_of, is_blank, join_lines};
-    pub use crate::tutorial::tutorial;
-}
+pub use rung::Rung;

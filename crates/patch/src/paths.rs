@@ -1,30 +1,23 @@
 //! The one spelling of a path inside the project.
 
+use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Reason, Refusal};
+use crate::refusal::{Reason, Refusal};
 
+/// The path with `/` between its parts, and without `.` and `..`.
 pub fn normalize(path: &str) -> Result<String, Refusal> {
-    let outside = |why: &str| {
-        Reason::OutsideRoot.because(format!("`{path}` {why}. Give a path inside the project."))
-    };
-    let has_drive = path.as_bytes().get(1) == Some(&b':');
-    if path.starts_with(['/', '\\']) || path.starts_with("~/") || has_drive {
-        return Err(outside("is an absolute path"));
+    if is_absolute(path) {
+        return Err(outside(path, "is an absolute path"));
     }
-    // Markdown's `\_` is told from a Windows folder by the rest of the path.
-    let is_escaped = path.contains('/') || path.contains("\\_\\_");
-    let plain = if is_escaped {
-        path.replace("\\_", "_")
-    } else {
-        path.to_owned()
-    };
+    let unescaped = without_markdown_escapes(path);
     let mut parts = Vec::new();
-    for part in plain.split(['/', '\\']) {
+    for part in unescaped.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop().ok_or_else(|| outside("leaves the project"))?),
-            _ if is_git_folder(part) => return Err(outside("is inside .git")),
+            ".." if parts.is_empty() => return Err(outside(path, "leaves the project")),
+            ".." => parts.truncate(parts.len() - 1),
+            _ if is_git_folder(part) => return Err(outside(path, "is inside .git")),
             _ => parts.push(part),
         }
     }
@@ -34,19 +27,33 @@ pub fn normalize(path: &str) -> Result<String, Refusal> {
     Ok(parts.join("/"))
 }
 
+fn is_absolute(path: &str) -> bool {
+    let has_drive = path.as_bytes().get(1) == Some(&b':');
+    path.starts_with(['/', '\\']) || path.starts_with("~/") || has_drive
+}
+
+/// Markdown's `\_` is told from a Windows folder by the rest of the path.
+fn without_markdown_escapes(path: &str) -> Cow<'_, str> {
+    if path.contains('/') || path.contains("\\_\\_") {
+        path.replace("\\_", "_").into()
+    } else {
+        path.into()
+    }
+}
+
 /// Windows and macOS reach the folder under other spellings too.
-pub fn is_git_folder(name: &str) -> bool {
+fn is_git_folder(name: &str) -> bool {
     let name = name.trim_end_matches(['.', ' ']);
     name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1")
 }
 
+fn outside(path: &str, why: &str) -> Refusal {
+    Reason::OutsideRoot.because(format!("`{path}` {why}. Give a path inside the project."))
+}
+
 /// `path` below `root`, with `/` between its parts on every platform.
 pub fn relative_name(path: &Path, root: &Path) -> Option<String> {
-    let parts: Option<Vec<&str>> = path
-        .strip_prefix(root)
-        .ok()?
-        .iter()
-        .map(|part| part.to_str())
-        .collect();
+    let below = path.strip_prefix(root).ok()?;
+    let parts: Option<Vec<&str>> = below.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
 }

@@ -1,16 +1,89 @@
 //! What a user is shown of applied edits: each changed file before and after, and a diff.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
-use super::Patched;
-use super::diff::{self, Hunk};
+use crate::diff::{self, Hunk};
+use crate::patched::Patched;
+use crate::text;
+use crate::unified::{NO_FILE, unified};
 
+const CONTEXT_LINES: usize = 3;
+
+impl Patched {
+    /// A unified diff of every changed file, to be read: it does not show line ends.
+    ///
+    /// It describes [`files`](Self::files) as they were returned, and may panic if they have been
+    /// altered since.
+    pub fn diff(&self) -> String {
+        Review::of(self).diff()
+    }
+}
+
+#[doc(hidden)]
 pub struct Review<'a>(Vec<Changed<'a>>);
 
+impl<'a> Review<'a> {
+    pub fn of(patched: &'a Patched) -> Self {
+        let old_names: BTreeSet<&String> = patched.renamed_from.values().collect();
+        let mut files = Vec::new();
+        for (path, after) in &patched.files {
+            // A renamed file is shown once, under its new name.
+            if after.is_some() || !old_names.contains(path) {
+                files.push(Changed::of(patched, path, after.as_deref()));
+            }
+        }
+        Self(files)
+    }
+
+    pub fn diff(&self) -> String {
+        let mut text = String::new();
+        for Changed { old, new, hunks } in &self.0 {
+            let _ = writeln!(text, "--- {}", old.header_path("a"));
+            let _ = writeln!(text, "+++ {}", new.header_path("b"));
+            text += &unified(&old.lines, &new.lines, hunks, CONTEXT_LINES, |_| {
+                String::new()
+            });
+        }
+        text
+    }
+
+    pub fn files(&self) -> &[Changed<'a>] {
+        &self.0
+    }
+}
+
+#[doc(hidden)]
 pub struct Changed<'a> {
     pub old: Side<'a>,
     pub new: Side<'a>,
     pub hunks: Vec<Hunk>,
+}
+
+impl<'a> Changed<'a> {
+    fn of(patched: &'a Patched, path: &'a str, after: Option<&'a str>) -> Self {
+        let old_path = match patched.renamed_from.get(path) {
+            Some(from) if patched.before.contains_key(from) => from,
+            _ => path,
+        };
+        let old = Side::new(old_path, patched.before[old_path].as_deref());
+        let new = Side::new(path, after);
+        let hunks = match patched.hunks.get(path) {
+            Some(known) if old_path == path && fit_both_sides(known, &old, &new) => known.clone(),
+            _ => diff::hunks(&old.lines, &new.lines),
+        };
+        Self { old, new, hunks }
+    }
+}
+
+/// An empty last line without an end is a line to the engine and none to a reader.
+fn fit_both_sides(hunks: &[Hunk], old: &Side, new: &Side) -> bool {
+    let Some(last) = hunks.last() else {
+        return true;
+    };
+    let old_below = old.lines.len().checked_sub(last.old.end);
+    let new_below = new.lines.len().checked_sub(last.new.end);
+    old_below.is_some() && old_below == new_below
 }
 
 pub struct Side<'a> {
@@ -21,70 +94,18 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(path: &'a str, text: &'a Option<String>) -> Self {
+    fn new(path: &'a str, text: Option<&'a str>) -> Self {
         Self {
             path,
-            text: text.as_deref(),
-            lines: diff::lines(text.as_deref().unwrap_or_default()),
+            text,
+            lines: text::lines(text.unwrap_or_default()),
         }
     }
 
-    fn name(&self, prefix: &str) -> String {
-        self.text.map_or("/dev/null".to_owned(), |_| {
-            format!("{prefix}/{}", self.path)
-        })
-    }
-}
-
-impl<'a> Review<'a> {
-    pub fn of(patched: &'a Patched) -> Self {
-        let moved: BTreeSet<&String> = patched.renamed_from.values().collect();
-        let changed = |(path, after): (&'a String, &'a Option<String>)| {
-            let old_path = patched
-                .renamed_from
-                .get(path)
-                .filter(|from| patched.before.contains_key(*from))
-                .unwrap_or(path);
-            let (old, new) = (
-                Side::new(old_path, &patched.before[old_path]),
-                Side::new(path, after),
-            );
-            // An empty last line without an end is a line to the engine and none to a reader.
-            let ends_alike = |last: &Hunk| {
-                let below = old.lines.len().checked_sub(last.old.end);
-                below.is_some() && below == new.lines.len().checked_sub(last.new.end)
-            };
-            let known = patched
-                .hunks
-                .get(path)
-                .filter(|hunks| old_path == path && hunks.last().is_none_or(ends_alike));
-            Changed {
-                hunks: known
-                    .cloned()
-                    .unwrap_or_else(|| diff::hunks(&old.lines, &new.lines)),
-                old,
-                new,
-            }
-        };
-        Self(
-            patched
-                .files
-                .iter()
-                .filter(|(path, after)| after.is_some() || !moved.contains(path))
-                .map(changed)
-                .collect(),
-        )
-    }
-
-    pub fn diff(&self) -> String {
-        let of_file = |Changed { old, new, hunks }: &Changed| {
-            let hunks = diff::unified(&old.lines, &new.lines, hunks, 3, |_| String::new());
-            format!("--- {}\n+++ {}\n{hunks}", old.name("a"), new.name("b"))
-        };
-        self.0.iter().map(of_file).collect()
-    }
-
-    pub fn files(&self) -> &[Changed<'a>] {
-        &self.0
+    fn header_path(&self, prefix: &str) -> String {
+        match self.text {
+            Some(_) => format!("{prefix}/{}", self.path),
+            None => NO_FILE.to_owned(),
+        }
     }
 }

@@ -1,198 +1,216 @@
 //! Codex's `*** Begin Patch` envelope.
+//!
+//! ```text
+//! reply   = { prose | [ "*** Begin Patch" ] { section } "*** End Patch" }
+//! section = "*** Add File:" path, { "+" line }
+//!         | "*** Delete File:" path
+//!         | "*** Update File:" path, [ "*** Move to:" path ], { hunk }
+//! hunk    = { "@@" [ anchor ] }, { (" " | "-" | "+" | "\") line }, [ "*** End of File" ]
+//! ```
+//!
+//! The `---`, `+++` and numbered `@@` lines of a unified diff are tolerated.
 
 use std::fmt::Write;
 
-use super::udiff::{hunk_block, is_header};
-use super::{cut_off, malformed_at};
-use crate::render::FileChange;
-use crate::{Action, Edit, Hint, Refusal, diff, is_blank, join_lines};
+use super::faults::{cut_off, malformed_at};
+use super::hunk_body::{block_of, is_body_line, unmarked_line};
+use super::udiff_header::is_header;
+use crate::edit::{Action, Block, Edit, Hint};
+use crate::file_change::FileChange;
+use crate::refusal::Refusal;
+use crate::text::{self, is_blank, join_lines, non_blank, starts_with_any};
 
 pub const RULES: &str = "\
-Write one patch between `*** Begin Patch` and `*** End Patch`. Each file opens with `*** Update File: path`, and each \
-hunk with a line `@@`. After the `@@` you may quote the first line of the function or class that holds the hunk; the \
-hunk is then looked for only there. Lead each line of a hunk with a space (context), `-` (removed) or `+` (added). A \
-hunk's context and removed lines together are its search text.";
+Write one patch between `*** Begin Patch` and `*** End Patch`. Each file opens with \
+`*** Update File: path`, and each hunk with a line `@@`. After the `@@` you may quote the first \
+line of the function or class that holds the hunk; the hunk is then looked for only there. Lead \
+each line of a hunk with a space (context), `-` (removed) or `+` (added). A hunk's context and \
+removed lines together are its search text.";
 
 pub const FILE_RULES: &str = "\
-To create a file, write `*** Add File: path` and its lines, each led by `+`. To delete one, write `*** Delete File: \
-path`. To rename one, put `*** Move to: path` under its `*** Update File:` line.";
+To create a file, write `*** Add File: path` and its lines, each led by `+`. To delete one, write \
+`*** Delete File: path`. To rename one, put `*** Move to: path` under its `*** Update File:` line.";
 
+const BEGIN: &str = "*** Begin Patch";
 const END: &str = "*** End Patch";
+const ADD: &str = "*** Add File:";
+const DELETE: &str = "*** Delete File:";
+const UPDATE: &str = "*** Update File:";
+const MOVE: &str = "*** Move to:";
 const END_OF_FILE: &str = "*** End of File";
 
-pub fn is_opener(line: &str) -> bool {
-    line.trim().starts_with("*** Begin Patch") || is_file_header(line)
+/// Whether the line opens a patch, which shows that a reply is in this format.
+pub fn is_marker(line: &str) -> bool {
+    line.trim_start().starts_with(BEGIN) || is_section_header(line)
 }
 
-fn is_file_header(line: &str) -> bool {
-    ["*** Update File:", "*** Add File:", "*** Delete File:"]
-        .iter()
-        .any(|header| line.starts_with(header))
+fn is_section_header(line: &str) -> bool {
+    starts_with_any(line, &[UPDATE, ADD, DELETE])
+}
+
+/// Any `***` line that cannot stand inside a section, known or not.
+fn ends_section(line: &str) -> bool {
+    line.starts_with("*** ") && !line.starts_with(MOVE) && line.trim() != END_OF_FILE
 }
 
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
-    let lines = diff::lines(reply);
+    let lines = text::lines(reply);
     let mut edits = Vec::new();
-    let mut at = 0;
-    while let Some(opener) = (at..lines.len()).find(|&at| is_opener(lines[at])) {
+    let mut prose_start = 0;
+    while let Some(opener) = (prose_start..lines.len()).find(|&at| is_marker(lines[at])) {
         let end = (opener..lines.len())
             .find(|&at| lines[at].starts_with(END))
             .ok_or_else(|| cut_off("the patch"))?;
-        at = opener + usize::from(!is_file_header(lines[opener]));
-        while at < end {
-            let is_directive = |line: &str| {
-                line.starts_with("*** ")
-                    && !line.starts_with("*** Move to:")
-                    && line.trim() != END_OF_FILE
-            };
-            let next = (at + 1..end)
-                .find(|&at| is_directive(lines[at]))
+        let mut header = opener + usize::from(!is_section_header(lines[opener]));
+        while header < end {
+            let next_header = (header + 1..end)
+                .find(|&at| ends_section(lines[at]))
                 .unwrap_or(end);
-            read_file(&lines[..next], at, &mut edits)?;
-            at = next;
+            edits.extend(read_section(&lines[..next_header], header)?);
+            header = next_header;
         }
-        at = end + 1;
+        prose_start = end + 1;
     }
     Ok(edits)
 }
 
 /// Reads the section that opens at `header` and runs to the end of `lines`.
-fn read_file(lines: &[&str], header: usize, edits: &mut Vec<Edit>) -> Result<(), Refusal> {
-    let body = &lines[header + 1..];
-    match lines[header]
-        .split_once(':')
-        .map(|(directive, path)| (directive, path.trim()))
-    {
-        Some(("*** Delete File", path)) => edits.push(Edit::new(path, Action::Delete(None))),
-        Some(("*** Add File", path)) => {
-            let first = usize::from(body.first().is_some_and(|line| line.starts_with("@@")));
-            let body = &body[first..];
-            let length = body
-                .iter()
-                .rposition(|line| !line.is_empty() && *line != END_OF_FILE)
-                .map_or(0, |last| last + 1);
-            if let Some(bad) = body[..length]
-                .iter()
-                .position(|line| !line.is_empty() && !line.starts_with('+'))
-            {
-                return Err(malformed_at(
-                    header + 1 + first + bad,
-                    "each line of a new file must start with `+`.",
-                ));
-            }
-            edits.push(Edit::new(
-                path,
-                Action::Create(join_lines(
-                    body[..length]
-                        .iter()
-                        .map(|line| line.get(1..).unwrap_or("")),
-                )),
-            ));
-        }
-        Some(("*** Update File", path)) => {
-            let moved_to = body
-                .first()
-                .and_then(|line| line.strip_prefix("*** Move to:"));
-            let before = edits.len();
-            read_hunks(
-                lines,
-                header + 1 + usize::from(moved_to.is_some()),
-                path,
-                edits,
-            )?;
-            edits.extend(moved_to.map(|to| Edit::new(path, Action::Rename(to.trim().to_owned()))));
-            if edits.len() == before {
-                return Err(malformed_at(header, "the file has no hunk."));
-            }
-        }
-        _ if lines[header..].iter().all(|line| line.trim().is_empty()) => {}
-        _ => {
-            return Err(malformed_at(
-                header,
-                "expected `*** Update File:`, `*** Add File:` or `*** Delete File:`.",
-            ));
-        }
+fn read_section(lines: &[&str], header: usize) -> Result<Vec<Edit>, Refusal> {
+    let line = lines[header];
+    if let Some(path) = line.strip_prefix(UPDATE) {
+        read_update(lines, header, path.trim())
+    } else if let Some(path) = line.strip_prefix(ADD) {
+        let text = read_new_file(lines, header + 1)?;
+        Ok(vec![Edit::new(path.trim(), Action::Create(text))])
+    } else if let Some(path) = line.strip_prefix(DELETE) {
+        Ok(vec![Edit::new(path.trim(), Action::Delete(None))])
+    } else if lines[header..].iter().all(|line| is_blank(line)) {
+        Ok(Vec::new())
+    } else {
+        let fault = format!("expected `{UPDATE}`, `{ADD}` or `{DELETE}`.");
+        Err(malformed_at(header, &fault))
     }
-    Ok(())
 }
 
-fn read_hunks(
-    lines: &[&str],
-    mut at: usize,
-    path: &str,
-    edits: &mut Vec<Edit>,
-) -> Result<(), Refusal> {
+fn read_new_file(lines: &[&str], mut start: usize) -> Result<String, Refusal> {
+    if lines.get(start).is_some_and(|line| line.starts_with("@@")) {
+        start += 1;
+    }
+    let mut body = &lines[start..];
+    while let [rest @ .., "" | END_OF_FILE] = body {
+        body = rest;
+    }
+    let unmarked = body
+        .iter()
+        .position(|line| !line.is_empty() && !line.starts_with('+'));
+    if let Some(offset) = unmarked {
+        let fault = "each line of a new file must start with `+`.";
+        return Err(malformed_at(start + offset, fault));
+    }
+    Ok(join_lines(
+        body.iter()
+            .map(|line| line.strip_prefix('+').unwrap_or(line)),
+    ))
+}
+
+fn read_update(lines: &[&str], header: usize, path: &str) -> Result<Vec<Edit>, Refusal> {
+    let moved_to = lines
+        .get(header + 1)
+        .and_then(|line| line.strip_prefix(MOVE));
+    let start = header + 1 + usize::from(moved_to.is_some());
+    let mut edits = Vec::new();
+    for block in read_hunks(lines, start)? {
+        edits.push(Edit::new(path, Action::Replace(block)));
+    }
+    if let Some(to) = moved_to {
+        edits.push(Edit::new(path, Action::Rename(to.trim().to_owned())));
+    }
+    if edits.is_empty() {
+        return Err(malformed_at(header, "the file has no hunk."));
+    }
+    Ok(edits)
+}
+
+fn read_hunks(lines: &[&str], mut at: usize) -> Result<Vec<Block>, Refusal> {
     if let [old, new, hunk, ..] = lines[at..]
         && is_header(old, new)
         && hunk.starts_with("@@")
     {
         at += 2;
     }
-    let mut next_hint = Hint::default();
+    let mut blocks = Vec::new();
+    let mut implied = Hint::default();
     while at < lines.len() {
-        let implied = std::mem::take(&mut next_hint);
-        let mut hint = Hint {
-            heading: implied.heading,
-            ..Hint::default()
-        };
-        while let Some(anchor) = lines.get(at).and_then(|line| line.strip_prefix("@@")) {
-            // Models that know unified diffs put `-1,3 +1,4 @@` first.
-            let anchor = anchor.split_once("@@").map_or(anchor, |(before, after)| {
-                if after.trim().is_empty() && !before.trim().starts_with(['-', '.']) {
-                    before
-                } else {
-                    after
-                }
-            });
-            hint.anchors
-                .extend(Some(anchor.trim().to_owned()).filter(|anchor| !anchor.is_empty()));
-            at += 1;
+        let mut block = read_hunk(lines, &mut at)?;
+        block.hint.heading = implied.heading;
+        if block.hint.anchors.is_empty() {
+            block.hint.anchors = implied.anchors;
         }
-        if hint.anchors.is_empty() {
-            hint.anchors = implied.anchors;
-        }
-        let start = at;
-        while lines
-            .get(at)
-            .is_some_and(|line| line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
-        {
-            at += 1;
-        }
-        let mut block = hunk_block(&lines[start..at]);
-        hint.at_end = lines.get(at).is_some_and(|line| line.trim() == END_OF_FILE);
-        at += usize::from(hint.at_end);
-        if !hint.at_end && lines.get(at).is_some_and(|line| !line.starts_with("@@")) {
-            return Err(malformed_at(
-                at,
-                "a line of a hunk must start with a space, `-` or `+`.",
-            ));
-        }
-        // A hunk of context alone says where the next one is.
-        if block.search == block.replace {
-            match diff::lines(&block.search)[..] {
-                [head] if head.ends_with([':', '{']) => {
-                    next_hint.anchors.push(head.trim().to_owned())
-                }
-                ref quoted => {
-                    next_hint.heading = quoted
-                        .iter()
-                        .find(|line| !is_blank(line))
-                        .map(|&line| line.to_owned())
-                }
-            }
-        }
+        implied = hint_for_next_hunk(&block);
         if !block.search.is_empty() || !block.replace.is_empty() {
-            block.hint = hint;
-            edits.push(Edit::new(path, Action::Replace(block)));
+            blocks.push(block);
         }
     }
-    Ok(())
+    Ok(blocks)
+}
+
+/// Reads the hunk that starts `at` a line, and moves past it.
+fn read_hunk(lines: &[&str], at: &mut usize) -> Result<Block, Refusal> {
+    let mut anchors = Vec::new();
+    while let Some(text) = lines.get(*at).and_then(|line| line.strip_prefix("@@")) {
+        let anchor = anchor_in(text).trim();
+        if !anchor.is_empty() {
+            anchors.push(anchor.to_owned());
+        }
+        *at += 1;
+    }
+    let length = lines[*at..]
+        .iter()
+        .take_while(|line| is_body_line(line))
+        .count();
+    let mut block = block_of(&lines[*at..*at + length]);
+    block.hint.anchors = anchors;
+    *at += length;
+    match lines.get(*at) {
+        Some(line) if line.trim() == END_OF_FILE => {
+            block.hint.at_end = true;
+            *at += 1;
+        }
+        Some(line) if !line.starts_with("@@") => return Err(unmarked_line(*at)),
+        _ => {}
+    }
+    Ok(block)
+}
+
+/// Models that know unified diffs close the anchor with `@@`, or put `-1,3 +1,4 @@` before it.
+fn anchor_in(text: &str) -> &str {
+    let Some((before, after)) = text.split_once("@@") else {
+        return text;
+    };
+    let has_numbers = before.trim_start().starts_with(['-', '.']);
+    if is_blank(after) && !has_numbers {
+        before
+    } else {
+        after
+    }
+}
+
+/// A hunk of context alone says where the next one is.
+fn hint_for_next_hunk(block: &Block) -> Hint {
+    let mut hint = Hint::default();
+    if block.search == block.replace {
+        match &text::lines(&block.search)[..] {
+            [head] if head.ends_with([':', '{']) => hint.anchors.push(head.trim().to_owned()),
+            quoted => hint.heading = non_blank(quoted).next().map(str::to_owned),
+        }
+    }
+    hint
 }
 
 pub fn render(changes: &[&FileChange]) -> String {
-    let mut reply = String::from("*** Begin Patch\n");
+    let mut reply = format!("{BEGIN}\n");
     for change in changes {
-        let _ = writeln!(reply, "*** Update File: {}", change.path);
+        let _ = writeln!(reply, "{UPDATE} {}", change.path);
         for span in &change.spans {
             let _ = write!(reply, "@@\n{}", change.marked_lines(span));
         }

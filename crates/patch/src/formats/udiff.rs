@@ -1,312 +1,214 @@
-//! Unified diffs as models write them: the numbers in a header may be right, wrong or missing.
+//! Unified diffs as models write them.
+//!
+//! ```text
+//! reply = { prose | fence | file }
+//! file  = [ git's lines ] "--- " old path, "+++ " new path, { hunk }
+//! hunk  = "@@" [ "-7,3 +7,4" ] [ "@@" heading ], { (" " | "-" | "+" | "\") line }
+//! ```
+//!
+//! The numbers may be right, wrong or missing, and so may a file's first `@@` line. A path above a
+//! fence may stand for the `---` and `+++` lines.
 
 use std::fmt::Write;
 
-use super::path_line::{path_in, path_in_sentence, without_remark};
-use super::{cut_off, fence_for, is_fence, malformed_at};
-use crate::render::FileChange;
-use crate::{Action, Block, Edit, Hint, Refusal, diff};
+use super::faults::{cut_off, malformed_at};
+use super::path_line::{path_in, path_in_sentence};
+use super::udiff_header::{Header, is_header};
+use super::udiff_hunk::HunkHeader;
+use crate::edit::{Action, Edit};
+use crate::fence::{self, is_fence};
+use crate::file_change::FileChange;
+use crate::refusal::Refusal;
+use crate::text::{self, before};
+use crate::unified;
 
 pub const RULES: &str = "\
-Write a unified diff inside a code fence. Each file opens with a `--- a/path` and a `+++ b/path` line, and each hunk \
-with a line that starts with `@@`; line numbers are optional. Lead each line of a hunk with a space (context), `-` \
-(removed) or `+` (added). A hunk's context and removed lines together are its search text.";
+Write a unified diff inside a code fence. Each file opens with a `--- a/path` and a `+++ b/path` \
+line, and each hunk with a line that starts with `@@`; line numbers are optional. Lead each line \
+of a hunk with a space (context), `-` (removed) or `+` (added). A hunk's context and removed lines \
+together are its search text.";
 
-const NO_FILE: &str = "/dev/null";
+pub const FILE_RULES: &str =
+    "To create a file, give /dev/null as the old path; to delete one, as the new path.";
 
-pub fn is_header(line: &str, next: &str) -> bool {
-    line.starts_with("--- ") && next.starts_with("+++ ")
-}
+const GIT_HEADER: &str = "diff --git ";
+/// The start of git's hash of an empty file.
+const EMPTY_BLOB: &str = "e69de29";
 
-fn path_of(header: &str) -> &str {
-    let path = without_remark(header[4..].split('\t').next().unwrap_or_default().trim());
-    let starts_date = |at: &usize| {
-        path.get(at + 1..at + 11)
-            .is_some_and(|day| day.split('-').map(str::len).eq([4, 2, 2]))
-    };
-    let end = path.match_indices(' ').map(|(at, _)| at).find(starts_date);
-    path[..end.unwrap_or(path.len())].trim().trim_matches('"')
-}
-
-/// The old and new path, without git's `a/` and `b/` where both sides agree that they are prefixes.
-fn paths<'a>(old: &'a str, new: &'a str) -> (&'a str, &'a str) {
-    let strip = |path: &'a str, prefix| {
-        if path == NO_FILE {
-            Some(path)
-        } else {
-            path.strip_prefix(prefix)
-        }
-    };
-    strip(old, "a/").zip(strip(new, "b/")).unwrap_or((old, new))
+/// Whether the line shows that a reply is in this format.
+pub fn is_marker(above: &str, line: &str) -> bool {
+    line.starts_with(GIT_HEADER) || line.starts_with("@@ ") || is_header(above, line)
 }
 
 pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
-    let lines = diff::lines(reply);
-    let mut edits = Vec::new();
-    let mut file: Option<(&str, &str)> = None;
-    let mut renamed_from = None;
-    let mut renames: Vec<(&str, &str)> = Vec::new();
-    let (mut in_fence, mut at) = (false, 0);
-    while let Some(&line) = lines.get(at) {
-        at += 1;
-        if is_header(line, lines.get(at).unwrap_or(&"")) {
-            let (old, new) = paths(path_of(line), path_of(lines[at]));
-            at += 1;
-            file = Some((old, new));
-            let is_moved =
-                path_of(line) != old && old != new && new != NO_FILE && !old.ends_with(".orig");
-            renames.extend(is_moved.then_some((old, new)));
-            let has_hunk = lines
-                .get(at)
-                .is_some_and(|next| next.starts_with(['@', ' ', '+', '-']));
-            match lines.get(at) {
-                _ if new == NO_FILE && !has_hunk => {
-                    edits.push(Edit::new(old, Action::Delete(None)))
-                }
-                None => return Err(cut_off("a file's header")),
-                Some(next) if old == NO_FILE && (is_fence(next) || next.starts_with("diff ")) => {
-                    edits.push(Edit::new(new, Action::Create(String::new())))
-                }
-                // Some models leave out the first `@@` line.
-                Some(next) if has_hunk && !next.starts_with('@') => {
-                    edits.push(read_hunk(&lines, &mut at, "@@", (old, new), in_fence)?)
-                }
-                _ => {}
-            }
+    let mut parser = Parser {
+        lines: text::lines(reply),
+        ..Parser::default()
+    };
+    while parser.next < parser.lines.len() {
+        parser.read_part()?;
+    }
+    // Hunks name a file by its old path, so it moves last.
+    parser.renames.dedup();
+    parser.edits.append(&mut parser.renames);
+    Ok(parser.edits)
+}
+
+#[derive(Default)]
+struct Parser<'a> {
+    lines: Vec<&'a str>,
+    /// The first line that is not read yet.
+    next: usize,
+    in_fence: bool,
+    /// The file that a hunk here would belong to.
+    file: Option<Header<'a>>,
+    /// The path on the last `rename from` line.
+    renamed_from: Option<&'a str>,
+    edits: Vec<Edit>,
+    renames: Vec<Edit>,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Option<&'a str> {
+        self.lines.get(self.next).copied()
+    }
+
+    /// Reads a line, and those that belong to it.
+    fn read_part(&mut self) -> Result<(), Refusal> {
+        let at = self.next;
+        let line = self.lines[at];
+        self.next += 1;
+        let below = self.peek().unwrap_or_default();
+        if let Some(header) = Header::parse(line, below) {
+            self.next += 1;
+            self.open_file(header)?;
         } else if line.starts_with("@@") {
-            let file = file.ok_or_else(|| {
-                malformed_at(at - 1, "a hunk has no `---` and `+++` lines above it.")
-            })?;
-            edits.push(read_hunk(&lines, &mut at, line, file, in_fence)?);
-        } else if line.starts_with("copy from ")
-            && lines
-                .get(at)
-                .is_some_and(|next| next.starts_with("copy to "))
-        {
-            return Err(malformed_at(
-                at - 1,
-                "a file cannot be copied. Create it, with /dev/null as the old path.",
-            ));
+            let fault = "a hunk has no `---` and `+++` lines above it.";
+            let file = self.file.ok_or_else(|| malformed_at(at, fault))?;
+            self.read_hunk(file, &HunkHeader::parse(line))?;
+        } else if line.starts_with("copy from ") && below.starts_with("copy to ") {
+            let fault = "a file cannot be copied. Create it, with /dev/null as the old path.";
+            return Err(malformed_at(at, fault));
         } else if let Some(from) = line.strip_prefix("rename from ") {
-            renamed_from = Some(from);
-        } else if let Some((to, from)) = line.strip_prefix("rename to ").zip(renamed_from) {
-            renames.push((from, to));
-        } else if let Some(edit) = empty_file(&lines[at - 1..]) {
-            edits.push(edit);
+            self.renamed_from = Some(from);
+        } else if let Some(to) = line.strip_prefix("rename to ")
+            && let Some(from) = self.renamed_from
+        {
+            self.rename(from, to);
+        } else if let Some(edit) = empty_file(line, &self.lines[self.next..]) {
+            self.edits.push(edit);
         } else if is_fence(line) {
-            in_fence = !in_fence;
-            // A path above the fence may stand for the `---` and `+++` lines.
-            let above = lines[..at - 1]
-                .iter()
-                .rfind(|line| !line.is_empty())
-                .filter(|_| in_fence);
-            let named = above.and_then(|line| {
-                path_in(line).or_else(|| path_in_sentence(line, file.map(|(_, new)| new)))
-            });
-            file = named.map(|path| (path, path)).or(file);
-        } else if file.is_some()
-            && line.starts_with('+')
-            && (lines[at - 2].starts_with('-')
-                || !line.starts_with("+ ")
-                || line.starts_with("+  "))
+            self.pass_fence(at);
+        } else {
+            self.check_prose(at)?;
+        }
+        Ok(())
+    }
+
+    fn open_file(&mut self, file: Header<'a>) -> Result<(), Refusal> {
+        self.file = Some(file);
+        if file.renames() {
+            self.rename(file.old, file.new);
+        }
+        let has_hunk = self
+            .peek()
+            .is_some_and(|line| line.starts_with(['@', ' ', '+', '-']));
+        if file.deletes() && !has_hunk {
+            self.edits.push(Edit::new(file.old, Action::Delete(None)));
+            return Ok(());
+        }
+        let below = self.peek().ok_or_else(|| cut_off("a file's header"))?;
+        if file.creates() && ends_file(below) {
+            self.edits
+                .push(Edit::new(file.new, Action::Create(String::new())));
+        } else if has_hunk && !below.starts_with('@') {
+            // Some models leave out the first `@@` line.
+            self.read_hunk(file, &HunkHeader::default())?;
+        }
+        Ok(())
+    }
+
+    fn read_hunk(&mut self, file: Header, header: &HunkHeader) -> Result<(), Refusal> {
+        let end = header.end_of_body(&self.lines, self.next, self.in_fence)?;
+        self.edits
+            .push(header.edit(file, &self.lines[self.next..end]));
+        self.next = end;
+        Ok(())
+    }
+
+    fn rename(&mut self, from: &str, to: &str) {
+        self.renames
+            .push(Edit::new(from, Action::Rename(to.to_owned())));
+    }
+
+    fn pass_fence(&mut self, at: usize) {
+        self.in_fence = !self.in_fence;
+        if self.in_fence
+            && let Some(path) = self.path_above(at)
         {
-            // Skipping it as prose would apply half of a hunk.
-            return Err(malformed_at(
-                at - 1,
-                "this line is cut off from its hunk by one that lacks a leading space.",
-            ));
-        } else if in_fence && at == lines.len() && line.starts_with(['-', 'd']) && !edits.is_empty()
-        {
-            return Err(cut_off("a file's header"));
+            self.file = Some(Header::of_path(path));
         }
     }
-    renames.dedup();
-    edits.extend(
-        renames
-            .into_iter()
-            .map(|(from, to)| Edit::new(from, Action::Rename(to.to_owned()))),
-    );
-    Ok(edits)
+
+    fn path_above(&self, at: usize) -> Option<&'a str> {
+        let line = self.lines[..at].iter().rfind(|line| !line.is_empty())?;
+        let previous = self.file.map(|file| file.new);
+        path_in(line).or_else(|| path_in_sentence(line, previous))
+    }
+
+    /// Refuses a line that is a stray piece of the diff.
+    fn check_prose(&self, at: usize) -> Result<(), Refusal> {
+        let line = self.lines[at];
+        // Skipping it as prose would apply half of a hunk.
+        if self.file.is_some() && is_added_line(self.lines[at - 1], line) {
+            let fault = "this line is cut off from its hunk by one that lacks a leading space.";
+            return Err(malformed_at(at, fault));
+        }
+        let is_last = at + 1 == self.lines.len();
+        let may_start_header = line.starts_with(['-', 'd']);
+        if self.in_fence && is_last && may_start_header && !self.edits.is_empty() {
+            return Err(cut_off("a file's header"));
+        }
+        Ok(())
+    }
+}
+
+/// `+ ` may lead an item of a list instead, unless a removed line stands above it.
+fn is_added_line(above: &str, line: &str) -> bool {
+    let is_like_list_item = line.starts_with("+ ") && !line.starts_with("+  ");
+    line.starts_with('+') && (above.starts_with('-') || !is_like_list_item)
+}
+
+fn ends_file(line: &str) -> bool {
+    line.starts_with("diff ") || is_fence(line)
 }
 
 /// Git writes no `---` and `+++` lines when it creates or deletes an empty file.
-fn empty_file(lines: &[&str]) -> Option<Edit> {
-    let (_, path) = lines[0].strip_prefix("diff --git ")?.rsplit_once(" b/")?;
-    let action = match lines.get(1)?.split(" file mode").next()? {
+fn empty_file(line: &str, below: &[&str]) -> Option<Edit> {
+    let (_, path) = line.strip_prefix(GIT_HEADER)?.rsplit_once(" b/")?;
+    let (mode, rest) = below.split_first()?;
+    let action = match before(mode, " file mode") {
         "new" => Action::Create(String::new()),
         "deleted" => Action::Delete(Some(String::new())),
         _ => return None,
     };
-    let is_last = |line: &&str| line.is_empty() || line.starts_with("diff ") || is_fence(line);
-    let next = lines
-        .iter()
-        .skip(2)
-        .take(2)
-        .find(|line| !line.starts_with("index "));
-    next.map_or(lines.len() == 3 && lines[2].contains("e69de29"), is_last)
-        .then(|| Edit::new(path, action))
-}
-
-/// The first old line and both counts, from `@@ -7,3 +7,4 @@`.
-fn numbers(header: &str) -> Option<(usize, usize, usize)> {
-    let mut words = header.trim_start_matches('@').split_whitespace();
-    let range = |word: &str| {
-        let (start, count) = word.split_once(',').unwrap_or((word, "1"));
-        Some((
-            start.parse::<u32>().ok()? as usize,
-            count.parse::<u32>().ok()? as usize,
-        ))
+    let after_index = rest.iter().take(2).find(|line| !line.starts_with("index "));
+    let is_empty = match after_index {
+        Some(line) => line.is_empty() || ends_file(line),
+        // The reply may be cut off here, so only the hash can tell.
+        None => matches!(rest, [index] if index.contains(EMPTY_BLOB)),
     };
-    let (start, old_count) = range(words.next()?.strip_prefix('-')?)?;
-    Some((start, old_count, range(words.next()?.strip_prefix('+')?)?.1))
-}
-
-fn read_hunk(
-    lines: &[&str],
-    at: &mut usize,
-    header: &str,
-    (old, new): (&str, &str),
-    in_fence: bool,
-) -> Result<Edit, Refusal> {
-    let start = *at;
-    let stated = numbers(header);
-    let mut seen = (0, 0);
-    while let Some(&line) = lines.get(*at) {
-        let is_complete = stated.is_some_and(|(_, old, new)| seen == (old, new));
-        let next = lines.get(*at + 1).unwrap_or(&"");
-        let opens_file = is_header(line, next)
-            && (is_complete
-                || stated.is_none()
-                || lines
-                    .get(*at + 2)
-                    .is_none_or(|third| third.starts_with("@@")));
-        // Outside a fence, a list in the prose below would read as removed lines.
-        let ends_in_prose = !in_fence && line.is_empty() && is_complete;
-        let is_signature = is_complete && line == "-- ";
-        if opens_file
-            || ends_in_prose
-            || is_signature
-            || !(line.is_empty() || line.starts_with([' ', '+', '-', '\\']))
-        {
-            break;
-        }
-        seen.0 += usize::from(!line.starts_with(['+', '\\']));
-        seen.1 += usize::from(!line.starts_with(['-', '\\']));
-        *at += 1;
-    }
-    let is_short = stated.is_some_and(|(_, old, new)| seen.0 < old || seen.1 < new);
-    let opens_more = |line: &str| {
-        [
-            "@@", "```", "~~~", "--- ", "-- ", "diff ", "index ", "Index: ",
-        ]
-        .iter()
-        .any(|opener| line.starts_with(opener))
-    };
-    match lines.get(*at) {
-        // With no fence, only a hunk that stops on a changed line can be told from a miscounted one.
-        None if in_fence || (is_short && !lines[*at - 1].starts_with(' ')) => {
-            return Err(cut_off("a hunk"));
-        }
-        Some(line)
-            if !line.is_empty()
-                && !opens_more(line)
-                && (in_fence
-                    || lines
-                        .get(*at + 1)
-                        .is_some_and(|next| next.starts_with(['+', '-', ' ']))
-                        && !lines[*at - 1].is_empty()) =>
-        {
-            return Err(malformed_at(
-                *at,
-                "a line of a hunk must start with a space, `-` or `+`.",
-            ));
-        }
-        _ => {}
-    }
-    let mut block = hunk_block(&lines[start..*at]);
-    let heading = header
-        .trim_start_matches('@')
-        .split_once("@@")
-        .map(|(_, heading)| heading.trim())
-        .filter(|heading| !heading.is_empty());
-    let line = stated.map(|(start, ..)| {
-        if block.search.is_empty() {
-            start
-        } else {
-            start.saturating_sub(1)
-        }
-    });
-    // A header that promises context which the hunk lacks cannot be trusted with the place.
-    let line =
-        line.filter(|_| !block.search.is_empty() || stated.is_some_and(|(_, old, _)| old == 0));
-    block.hint = Hint {
-        line,
-        heading: heading.map(str::to_owned),
-        ..Hint::default()
-    };
-    Ok(match (old, new) {
-        (NO_FILE, _) => {
-            let text = if block.final_newline == Some(false) {
-                block.replace.trim_end_matches('\n')
-            } else {
-                &block.replace
-            };
-            Edit::new(new, Action::Create(text.to_owned()))
-        }
-        (_, NO_FILE) => Edit::new(
-            old,
-            Action::Delete(Some(block.search).filter(|quoted| !quoted.is_empty())),
-        ),
-        _ => Edit::new(
-            old.strip_suffix(".orig")
-                .filter(|base| *base == new)
-                .unwrap_or(old),
-            Action::Replace(block),
-        ),
-    })
-}
-
-/// The two halves of a hunk. An empty line is context that lost its space, except at the end.
-pub fn hunk_block(body: &[&str]) -> Block {
-    let mut block = Block {
-        whole_lines: true,
-        ..Block::default()
-    };
-    let length = body
-        .iter()
-        .rposition(|line| !line.is_empty())
-        .map_or(0, |last| last + 1);
-    let mut previous = ' ';
-    for line in &body[..length] {
-        let mut chars = line.chars();
-        let mark = chars.next().unwrap_or(' ');
-        if mark == '\\' {
-            block.final_newline = Some(previous == '-');
-            continue;
-        }
-        for (half, left_out) in [(&mut block.search, '+'), (&mut block.replace, '-')] {
-            if mark != left_out {
-                half.push_str(chars.as_str());
-                half.push('\n');
-            }
-        }
-        previous = mark;
-    }
-    block
+    is_empty.then(|| Edit::new(path, action))
 }
 
 pub fn render(changes: &[&FileChange]) -> String {
-    let mut body = String::new();
+    let mut diff = String::new();
     for change in changes {
-        let _ = writeln!(body, "--- a/{0}\n+++ b/{0}", change.path);
+        let _ = writeln!(diff, "--- a/{0}\n+++ b/{0}", change.path);
         for span in &change.spans {
-            let (old, new) = (
-                diff::header_range(span.old.clone()),
-                diff::header_range(span.new.clone()),
-            );
-            let _ = write!(body, "@@ -{old} +{new} @@\n{}", change.marked_lines(span));
+            let _ = writeln!(diff, "{}", unified::header(span));
+            diff += &change.marked_lines(span);
         }
     }
-    let fence = fence_for(&body);
-    format!("{fence}diff\n{body}{fence}\n")
+    fence::enclose("diff", &diff)
 }
