@@ -6,6 +6,7 @@ from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, Ge
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, accuracy, metric, scorer
 from inspect_ai.solver import TaskState
 from inspect_ai.solver import generate as ask
+from inspect_ai.util import registry_info
 
 import repobench
 
@@ -60,3 +61,9 @@ def edit(
             samples.append(Sample(id=one["id"], input=prompt, target=one["solution"], metadata=metadata))
     config = GenerateConfig(max_tokens=_OUTPUT_LIMIT)
     return Task(dataset=samples, solver=ask(), scorer=syntax_trees(), config=config, version=repobench.EDITION)
+
+
+# Inspect puts the import name before a task's name if the module lies in site-packages, or if an editable
+# distribution has that very name. Ours is `repobench-rs`, so an editable install must give the prefix itself.
+if registry_info(edit).name == "edit":
+    edit = task(name="repobench/edit")(edit)

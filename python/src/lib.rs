@@ -1,4 +1,5 @@
-//! The native half of the Python package. Records cross as JSON text, and all work runs without the GIL.
+//! The native half of the Python package. Records cross as JSON text, and all work runs without
+//! the GIL.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,11 +8,17 @@ use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use repobench::{MineOptions, Task};
+use repobench::{MineOptions, Task, Verdict};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-create_exception!(repobench, InputError, PyValueError, "An argument that cannot be used. The message names the cause.");
+create_exception!(
+    repobench,
+    InputError,
+    PyValueError,
+    "An argument that cannot be used. The message names the cause."
+);
 create_exception!(
     repobench,
     Refused,
@@ -24,73 +31,104 @@ fn input_error(error: impl std::fmt::Display) -> PyErr {
 }
 
 fn parse<T: DeserializeOwned>(what: &str, text: &str) -> PyResult<T> {
-    serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        input_error(format!("invalid {what}: {}", message.split(" at line ").next().unwrap_or_default()))
-    })
+    serde_json::from_str(text).map_err(|error| invalid(what, &error))
 }
 
-fn to_json(value: &impl serde::Serialize) -> PyResult<String> {
+/// Leaves out the error's place in the JSON text, which the caller never saw.
+fn invalid(what: &str, error: &serde_json::Error) -> PyErr {
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or_default();
+    input_error(format!("invalid {what}: {cause}"))
+}
+
+fn to_json(value: &impl Serialize) -> PyResult<String> {
     serde_json::to_string(value).map_err(input_error)
+}
+
+fn parse_task(text: &str) -> PyResult<Task> {
+    let task: Task = parse("task", text)?;
+    let is_given = |path| task.files.contains_key(path);
+    if task.expected.is_empty() || !task.expected.keys().all(is_given) {
+        return Err(input_error(format!(
+            "in the task {}, `expected` must name one or more of its `files`",
+            task.id
+        )));
+    }
+    Ok(task)
+}
+
+fn grade_reply(task: Option<&Task>, reply: &str) -> PyResult<Verdict> {
+    let task = task.ok_or_else(|| input_error("a reply has no task"))?;
+    Ok(repobench::grade(task, reply))
+}
+
+fn grade_all(tasks: &[String], replies: &[(usize, String)]) -> PyResult<Vec<Verdict>> {
+    let tasks: Vec<Task> = tasks
+        .par_iter()
+        .map(|text| parse_task(text))
+        .collect::<PyResult<_>>()?;
+    replies
+        .par_iter()
+        .map(|(index, reply)| grade_reply(tasks.get(*index), reply))
+        .collect()
 }
 
 #[pyfunction]
 fn generate(py: Python, seed: u64, selection: &str) -> PyResult<String> {
-    py.detach(|| to_json(&repobench::generate(seed, &parse("selection", selection)?).map_err(input_error)?))
+    let selection = parse("selection", selection)?;
+    py.detach(|| {
+        let tasks = repobench::generate(seed, &selection).map_err(input_error)?;
+        to_json(&tasks)
+    })
 }
 
 /// Each reply names its task by an index, so that a task with many replies crosses once.
 #[pyfunction]
 fn grade(py: Python, tasks: Vec<String>, replies: Vec<(usize, String)>) -> PyResult<String> {
-    py.detach(|| {
-        let tasks: Vec<Task> = tasks.par_iter().map(|task| parse("task", task)).collect::<PyResult<_>>()?;
-        let is_sound =
-            |task: &&Task| !task.expected.is_empty() && task.expected.keys().all(|path| task.files.contains_key(path));
-        if let Some(task) = tasks.iter().find(|task| !is_sound(task)) {
-            return Err(input_error(format!(
-                "in the task {}, `expected` must name one or more of its `files`",
-                task.id
-            )));
-        }
-        let grade = |(index, reply): &(usize, String)| Some(repobench::grade(tasks.get(*index)?, reply));
-        to_json(
-            &replies
-                .par_iter()
-                .map(grade)
-                .collect::<Option<Vec<_>>>()
-                .ok_or_else(|| input_error("a reply has no task"))?,
-        )
-    })
+    py.detach(|| to_json(&grade_all(&tasks, &replies)?))
 }
 
 #[pyfunction]
-fn apply(py: Python, files: BTreeMap<String, String>, reply: &str, format: &str) -> PyResult<String> {
-    py.detach(|| match repobench::apply(&files, reply, parse("format", format)?) {
+fn apply(
+    py: Python,
+    files: BTreeMap<String, String>,
+    reply: &str,
+    format: &str,
+) -> PyResult<String> {
+    let format = parse("format", format)?;
+    py.detach(|| match repobench::apply(&files, reply, format) {
         Ok(patched) => to_json(&json!({ "files": patched.files, "edits": patched.edits })),
-        Err(refusal) => Err(Refused::new_err((refusal.reason.to_string(), refusal.message))),
+        Err(refusal) => Err(Refused::new_err((
+            refusal.reason.to_string(),
+            refusal.message,
+        ))),
     })
 }
 
 #[pyfunction]
-fn metrics(py: Python, pairs: Vec<(String, String)>, language: &str, similarity: &str) -> PyResult<String> {
+fn metrics(
+    py: Python,
+    pairs: Vec<(String, String)>,
+    language: &str,
+    similarity: &str,
+) -> PyResult<String> {
+    let language = parse("language", language)?;
+    let similarity = parse("similarity", similarity)?;
     py.detach(|| {
-        to_json(
-            &repobench::metrics(&pairs, parse("language", language)?, parse("similarity", similarity)?)
-                .map_err(input_error)?,
-        )
+        let scores = repobench::metrics(&pairs, language, similarity).map_err(input_error)?;
+        to_json(&scores)
     })
 }
 
 #[pyfunction]
 fn mine(py: Python, repository: PathBuf, per_file: Option<usize>, seed: u64) -> PyResult<String> {
     let mut options = MineOptions::default();
-    (options.per_file, options.seed) = (per_file.unwrap_or(usize::MAX), seed);
+    options.per_file = per_file.unwrap_or(usize::MAX);
+    options.seed = seed;
     py.detach(|| {
-        to_json(
-            &repobench::mine(&repository, &options)
-                .and_then(Iterator::collect::<Result<Vec<_>, _>>)
-                .map_err(input_error)?,
-        )
+        let rows = repobench::mine(&repository, &options).map_err(input_error)?;
+        let rows: Result<Vec<_>, _> = rows.collect();
+        to_json(&rows.map_err(input_error)?)
     })
 }
 

@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
+from importlib import metadata
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -12,6 +14,7 @@ import pytest
 import ray
 import repobench
 from inspect_ai import eval as inspect_eval
+from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from ray.cluster_utils import Cluster
 from repobench import on_ray, training
@@ -115,6 +118,26 @@ def test_inspect_scores_as_grade_does(cli_verdicts, tmp_path):
     }
     score = 100 * sum(v["points"] for v in cli_verdicts) / sum(v["max_points"] for v in cli_verdicts)
     assert log.results.scores[0].metrics["points"].value == pytest.approx(score)
+
+
+def test_the_distribution_is_repobench_rs():
+    assert set(metadata.packages_distributions()["repobench"]) == {"repobench-rs"}
+
+
+@pytest.mark.parametrize("install", ["wheel", "editable"])
+def test_a_fresh_inspect_finds_the_task_by_name(install, tmp_path):
+    environment = dict(os.environ)
+    if install == "editable":
+        # All that Inspect sees of an editable install: the entry point, and a module outside site-packages.
+        shutil.copytree(Path(repobench.__file__).parent, tmp_path / "source/repobench")
+        environment["PYTHONPATH"] = str(tmp_path / "source")
+    inspect = Path(sys.executable).with_name("inspect")
+    task = ["repobench/edit", "-T", "difficulty=easy", "--limit", "1"]
+    no_model = ["--model", "none", "--solver", "system_message", "-S", "template=unused"]
+    command = [inspect, "eval", *task, *no_model, "--display", "none", "--log-dir", tmp_path / "logs"]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    [log] = map(read_eval_log, (tmp_path / "logs").iterdir())
+    assert (log.status, log.eval.task_registry_name) == ("success", "repobench/edit")
 
 
 def test_two_ray_workers_give_the_verdicts_and_rows_of_one_process(tmp_path):
