@@ -1,5 +1,6 @@
 """The inputs of the measurements."""
 
+import difflib
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -34,9 +35,22 @@ def block(search: str, replace: str) -> str:
     return f"big.py\n```python\n<<<<<<< SEARCH\n{search}=======\n{replace}>>>>>>> REPLACE\n```\n\n"
 
 
-def reply(kind: str, edits: int, among: int) -> str:
+def edited_handlers(edits: int, among: int) -> range:
     step = among // edits
-    quotes = [steps(n, "" if kind == "shifted" else "    ") for n in range(step // 2, among, step)]
+    return range(step // 2, among, step)
+
+
+def unified_diff(edits: int, among: int) -> str:
+    """The edits of an exact `reply`."""
+    before = after = handlers(among)
+    for number in edited_handlers(edits, among):
+        quote = steps(number, "    ")
+        after = after.replace(quote, quote.replace("*", "+"))
+    return "".join(difflib.unified_diff(before.splitlines(True), after.splitlines(True), "a/big.py", "b/big.py"))
+
+
+def reply(kind: str, edits: int, among: int) -> str:
+    quotes = [steps(n, "" if kind == "shifted" else "    ") for n in edited_handlers(edits, among)]
     return "".join(
         block(quote.replace("value *", "offset - scale /") if kind == "not found" else quote, quote.replace("*", "+"))
         for quote in quotes

@@ -6,7 +6,6 @@ import json
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 
@@ -27,20 +26,6 @@ def harness(rows: str, url: str) -> Callable[[], object]:
         )
         [log] = eval(task, model="openai-api/mock/m", model_base_url=url, max_connections=32, display="none")
         assert log.status == "success", log.error
-
-    return work
-
-
-def apply(file: str, reply: str) -> Callable[[], object]:
-    from aider.coders.editblock_coder import do_replace, find_original_update_blocks, find_similar_lines
-
-    def work() -> None:
-        text = Path(file).read_text()
-        for _, search, replace in find_original_update_blocks(Path(reply).read_text()):
-            if edited := do_replace(file, text, search, replace, ("```", "```")):
-                text = edited
-            else:
-                find_similar_lines(search, text)
 
     return work
 

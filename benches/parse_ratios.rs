@@ -12,138 +12,179 @@ use repobench::{Difficulty, Language, MineOptions, Selection, Task};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The best of three, on this many threads.
+/// How each block of a reference reply ends.
+const BLOCK_END: &str = "===\n    </content>";
+
+struct Source<'a> {
+    language: Language,
+    text: &'a str,
+}
+
+/// What our time is set beside.
+struct Baseline {
+    name: &'static str,
+    seconds: f64,
+}
+
+fn main() {
+    println!("| work | ours | beside | ratio |\n|---|--:|---|--:|");
+    let tasks = hard_tasks();
+    measure_generating(&tasks);
+    measure_grading(&tasks);
+    // Cargo adds `--bench` to the arguments.
+    for argument in std::env::args().skip(1) {
+        if !argument.starts_with("--") {
+            measure_mining(Path::new(&argument));
+        }
+    }
+}
+
+fn measure_generating(tasks: &[Task]) {
+    let all_files = sources(tasks, |task| task.files.values());
+    let parse = Baseline {
+        name: "one parse of all its files",
+        seconds: seconds_per_task(tasks, || bare_parse(&all_files)),
+    };
+    let ours = seconds_per_task(tasks, || drop(hard_tasks()));
+    report("generating a hard task", ours, &parse);
+}
+
+fn measure_grading(tasks: &[Task]) {
+    let changed_files = sources(tasks, |task| task.expected.values());
+    let parse = Baseline {
+        name: "one parse of the files it changes",
+        seconds: seconds_per_task(tasks, || bare_parse(&changed_files)),
+    };
+    // The reference gives the expected bytes, which need no parse. With a blank line in each
+    // block, trees are compared.
+    for (kind, padding) in [
+        ("with the expected bytes", ""),
+        ("spaced differently", "\n"),
+    ] {
+        let replies = padded_solutions(tasks, padding);
+        let ours = seconds_per_task(tasks, || grade_all(tasks, &replies));
+        report(&format!("grading a hard reply {kind}"), ours, &parse);
+    }
+}
+
+fn measure_mining(folder: &Path) {
+    let texts = python_texts(folder);
+    let lines: usize = texts.iter().map(|text| text.lines().count()).sum();
+    let language = Language::Python;
+    let files: Vec<Source> = texts.iter().map(|text| Source { language, text }).collect();
+
+    let one_core = seconds(1, || mine_to_json(folder));
+    let parse = Baseline {
+        name: "one parse of them",
+        seconds: seconds(1, || bare_parse(&files)),
+    };
+    let work = format!("mining {lines} lines on one core");
+    report(&work, one_core, &parse);
+
+    let two_cores = Baseline {
+        name: "on two",
+        seconds: seconds(2, || mine_to_json(folder)),
+    };
+    report("mining on one core", one_core, &two_cores);
+}
+
+fn hard_tasks() -> Vec<Task> {
+    let mut hard = Selection::default();
+    hard.difficulties = vec![Difficulty::Hard];
+    (0..6)
+        .flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid"))
+        .collect()
+}
+
+fn sources<'a, Texts>(tasks: &'a [Task], texts_of: impl Fn(&'a Task) -> Texts) -> Vec<Source<'a>>
+where
+    Texts: Iterator<Item = &'a String>,
+{
+    let mut sources = Vec::new();
+    for task in tasks {
+        let language = task.language;
+        sources.extend(texts_of(task).map(|text| Source { language, text }));
+    }
+    sources
+}
+
+/// The reference replies, with `padding` at the end of each block.
+fn padded_solutions(tasks: &[Task], padding: &str) -> Vec<String> {
+    let padded_end = format!("{padding}{BLOCK_END}");
+    tasks
+        .iter()
+        .map(|task| task.solution.replace(BLOCK_END, &padded_end))
+        .collect()
+}
+
+fn grade_all(tasks: &[Task], replies: &[String]) {
+    for (task, reply) in tasks.iter().zip(replies) {
+        assert!(repobench::grade(task, reply).passed);
+    }
+}
+
+fn python_texts(folder: &Path) -> Vec<String> {
+    ignore::Walk::new(folder)
+        .flatten()
+        .filter(|entry| entry.path().extension().is_some_and(|end| end == "py"))
+        .filter_map(|entry| std::fs::read_to_string(entry.path()).ok())
+        .collect()
+}
+
+fn mine_to_json(folder: &Path) {
+    let options = MineOptions::default();
+    for row in repobench::mine(folder, &options).expect("the folder holds Python code") {
+        let row = row.expect("the files can be read");
+        black_box(serde_json::to_vec(&row).expect("a row is JSON"));
+    }
+}
+
+fn bare_parse(sources: &[Source]) {
+    let mut parser = tree_sitter::Parser::new();
+    for source in sources {
+        parser
+            .set_language(&grammar(source.language))
+            .expect("the grammar fits the library");
+        black_box(parser.parse(source.text, None));
+    }
+}
+
+fn grammar(language: Language) -> tree_sitter::Language {
+    match language {
+        Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+        Language::Go => tree_sitter_go::LANGUAGE.into(),
+        Language::Swift => tree_sitter_swift::LANGUAGE.into(),
+        Language::Java => tree_sitter_java::LANGUAGE.into(),
+        Language::Rust => tree_sitter_rust::LANGUAGE.into(),
+        _ => tree_sitter_python::LANGUAGE.into(),
+    }
+}
+
+/// The best of three runs, on this many threads.
 fn seconds(threads: usize, work: impl Fn() + Sync) -> f64 {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .build()
         .expect("threads can start");
-    let once = |_| {
+    let mut best = f64::INFINITY;
+    for _ in 0..3 {
         let start = Instant::now();
         pool.install(&work);
-        start.elapsed().as_secs_f64()
-    };
-    (0..3).map(once).fold(f64::INFINITY, f64::min)
-}
-
-fn bare_parse<'a>(texts: impl Iterator<Item = (Language, &'a String)>) {
-    let mut parser = tree_sitter::Parser::new();
-    for (language, text) in texts {
-        let grammar = match language {
-            Language::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Language::Go => tree_sitter_go::LANGUAGE,
-            Language::Swift => tree_sitter_swift::LANGUAGE,
-            Language::Java => tree_sitter_java::LANGUAGE,
-            Language::Rust => tree_sitter_rust::LANGUAGE,
-            _ => tree_sitter_python::LANGUAGE,
-        };
-        parser
-            .set_language(&grammar.into())
-            .expect("the grammar fits the library");
-        black_box(parser.parse(text, None));
+        best = best.min(start.elapsed().as_secs_f64());
     }
+    best
 }
 
-fn report(work: &str, ours: f64, beside: &str, theirs: f64) {
+fn seconds_per_task(tasks: &[Task], work: impl Fn() + Sync) -> f64 {
+    seconds(1, work) / tasks.len() as f64
+}
+
+fn report(work: &str, ours: f64, beside: &Baseline) {
     println!(
-        "| {work} | {:.1} ms | {beside}: {:.1} ms | {:.2} |",
+        "| {work} | {:.1} ms | {}: {:.1} ms | {:.2} |",
         1e3 * ours,
-        1e3 * theirs,
-        ours / theirs
+        beside.name,
+        1e3 * beside.seconds,
+        ours / beside.seconds
     );
-}
-
-fn edit_tasks() {
-    let mut hard = Selection::default();
-    hard.difficulties = vec![Difficulty::Hard];
-    let generate = || {
-        Vec::from_iter(
-            (0..6)
-                .flat_map(|seed| repobench::generate(seed, &hard).expect("the selection is valid")),
-        )
-    };
-    let tasks: Vec<Task> = generate();
-    let each = |total: f64| total / tasks.len() as f64;
-    let parse_all = seconds(1, || {
-        bare_parse(
-            tasks
-                .iter()
-                .flat_map(|task| task.files.values().map(|text| (task.language, text))),
-        )
-    });
-    report(
-        "generating a hard task",
-        each(seconds(1, || drop(generate()))),
-        "one parse of all its files",
-        each(parse_all),
-    );
-
-    let parse_changed = seconds(1, || {
-        bare_parse(
-            tasks
-                .iter()
-                .flat_map(|task| task.expected.values().map(|text| (task.language, text))),
-        )
-    });
-    // The reference gives the expected bytes, which need no parse. With a blank line in each block, trees are compared.
-    let replies = [
-        ("with the expected bytes", "===\n    </content>"),
-        ("spaced differently", "\n===\n    </content>"),
-    ];
-    for (kind, ending) in replies {
-        let replies = Vec::from_iter(
-            tasks
-                .iter()
-                .map(|task| task.solution.replace(replies[0].1, ending)),
-        );
-        let grade = || {
-            tasks
-                .iter()
-                .zip(&replies)
-                .for_each(|(task, reply)| assert!(repobench::grade(task, reply).passed))
-        };
-        report(
-            &format!("grading a hard reply {kind}"),
-            each(seconds(1, grade)),
-            "one parse of the files it changes",
-            each(parse_changed),
-        );
-    }
-}
-
-fn mining(folder: &Path) {
-    let files = ignore::Walk::new(folder)
-        .flatten()
-        .filter(|entry| entry.path().extension().is_some_and(|end| end == "py"));
-    let texts =
-        Vec::from_iter(files.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()));
-    let mine = || {
-        for row in
-            repobench::mine(folder, &MineOptions::default()).expect("the folder holds Python code")
-        {
-            black_box(serde_json::to_vec(&row.expect("a row")).expect("a row is JSON"));
-        }
-    };
-    let (one_core, lines) = (
-        seconds(1, mine),
-        texts.iter().map(|text| text.lines().count()).sum::<usize>(),
-    );
-    report(
-        &format!("mining {lines} lines on one core"),
-        one_core,
-        "one parse of them",
-        seconds(1, || {
-            bare_parse(texts.iter().map(|text| (Language::Python, text)))
-        }),
-    );
-    report("mining on one core", one_core, "on two", seconds(2, mine));
-}
-
-fn main() {
-    println!("| work | ours | beside | ratio |\n|---|--:|---|--:|");
-    edit_tasks();
-    std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with("--"))
-        .for_each(|folder| mining(Path::new(&folder)));
 }
