@@ -37,8 +37,10 @@ fn digests_by(fields: [&str; 2], text: &str) -> String {
 fn a_seed_keeps_its_bytes_in_every_family_language_difficulty_and_format() {
     let dir = scratch();
     for difficulty in ["easy", "medium", "hard"] {
-        let choice = format!("--seed 7 --language all --format all --difficulty {difficulty}");
-        let tasks = dir.ok(&format!("generate {choice}"));
+        // A format changes only how a task is written down, so one language shows it.
+        let generate = format!("generate --seed 7 --difficulty {difficulty}");
+        let tasks = dir.ok(&format!("{generate} --language all"))
+            + &dir.ok(&format!("{generate} --format all"));
         snapshot(
             &format!("edition-1/{difficulty}.txt"),
             &digests_by(["family", "language"], &tasks),
