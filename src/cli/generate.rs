@@ -78,7 +78,7 @@ impl Generate {
         } else if self.prompts_only {
             jsonl::write(out, &json!({ "id": task.id, "messages": task.messages }))?;
         } else {
-            jsonl::write(out, &task)?;
+            repobench_run::Task::Edit(task).write(out)?;
         }
         Ok(())
     }

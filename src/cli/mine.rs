@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use repobench_common::jsonl;
+
 use repobench_completion::mine::{MineOptions, Repository};
 use repobench_completion::{ParquetRows, Row};
 
@@ -99,7 +99,7 @@ impl Mine {
 
     fn write_lines(&self, out: impl Write) -> Result<()> {
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
-        self.mine(|row| Ok(jsonl::write(&mut out, row)?))?;
+        self.mine(|row| Ok(row.write(&mut out)?))?;
         Ok(out.flush()?)
     }
 

@@ -153,7 +153,8 @@ fn batch_files_go_out_and_come_back_and_a_failed_request_is_not_a_wrong_answer()
 #[test]
 fn tasks_cut_from_a_repository_pass_the_audit_and_cannot_be_submitted() {
     let dir = scratch();
-    let source = format!("--from {}/crates --seed 0", env!("CARGO_MANIFEST_DIR"));
+    crate::pinned::write_project(&dir);
+    let source = "--from project --seed 0";
     let families = BTreeSet::from_iter(
         records(&dir.ok(&format!("generate {source}")))
             .iter()

@@ -58,7 +58,7 @@ fn a_seed_keeps_its_bytes_at_a_larger_scale() {
 }
 
 /// Generated code in all six languages, and frozen copies of real Rust and Python.
-fn write_project(dir: &Scratch) {
+pub fn write_project(dir: &Scratch) {
     let choice = "--seed 9 --language all --family pick-file,fix-braces --difficulty medium";
     for task in records(&dir.ok(&format!("generate {choice}"))) {
         for (path, text) in task["expected"].as_object().unwrap() {

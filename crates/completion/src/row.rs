@@ -93,6 +93,12 @@ pub struct Row {
 }
 
 impl Row {
+    /// Writes it as a line of JSON. The command line is optimised less, so the work is done here.
+    #[doc(hidden)]
+    pub fn write(&self, out: &mut dyn std::io::Write) -> std::io::Result<()> {
+        repobench_common::jsonl::write(out, self)
+    }
+
     pub(crate) fn gold(&self) -> Option<usize> {
         usize::try_from(self.gold_snippet_index).ok()
     }

@@ -1,5 +1,7 @@
 //! A task of any benchmark.
 
+use std::io::{self, Write};
+
 use anyhow::Result;
 use repobench_common::jsonl;
 use repobench_completion::LineTask;
@@ -35,6 +37,11 @@ impl Task {
                 method: retriever.method,
             },
         })
+    }
+
+    /// Writes it as a line of JSON. The command line is optimised less, so the work is done here.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        jsonl::write(out, self)
     }
 
     pub fn id(&self) -> &str {
