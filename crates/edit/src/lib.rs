@@ -1,4 +1,10 @@
 //! The edit benchmark: seeded tasks, their prompts, grading, and the audit of the grader.
+//!
+//! - `task` holds the records that the rest share, and imports none of it.
+//! - `program` is a language-neutral model of a program, with a printer for each language.
+//! - `grade` turns a reply into files, and files into a verdict. It knows only `task`.
+//! - `generate` makes tasks. All that is particular to a family is in that family's file.
+//! - `audit` tests the grader on generated tasks. No other module imports it.
 
 pub mod audit;
 mod generate;

@@ -1,17 +1,16 @@
-//! Right answers, spelled in other ways. All must pass.
+//! Ways to spell an expected file differently that the grader must forgive.
 
 use repobench_common::Dice;
 use repobench_patch::internal::{indent_of, join_lines};
 use repobench_syntax::Language::{Go, Java, Python, Rust, Swift, TypeScript};
 use repobench_syntax::is_comment;
 
-use super::Probe;
 use super::specimen::{Piece, Specimen};
-use crate::task;
 
+/// Gives the restyled text, if the file and its language have a place for it.
 type Restyle = fn(&Specimen, &mut Dice) -> Option<String>;
 
-const RESTYLES: [(&str, Restyle); 9] = [
+pub const RESTYLES: [(&str, Restyle); 9] = [
     ("spacing", spacing),
     ("blank lines", blank_lines),
     ("line wrapping", wrapping),
@@ -24,201 +23,116 @@ const RESTYLES: [(&str, Restyle); 9] = [
 ];
 const ARGUMENT_LISTS: [&str; 3] = ["arguments", "argument_list", "value_arguments"];
 
-pub fn probes(specimen: &Specimen, dice: &mut Dice) -> Vec<Probe> {
-    let task = specimen.task;
-    let mut changes = task::changes(&task.files, &task.expected);
-    changes.iter_mut().for_each(|change| change.anchor(1));
-    let is_within_limits = changes.iter().all(|change| {
-        change
-            .spans
-            .iter()
-            .all(|span| change.echoed(span) <= task.echo_limits.block)
-    });
-    let wider = Probe {
-        lifts_limits: !is_within_limits,
-        ..Probe::of_reply("other block boundaries", task.format.render(&changes), &[])
-    };
-    for change in &mut changes {
-        change.anchor(0);
-        dice.shuffle(&mut change.spans);
-    }
-    changes.reverse();
-    let aside = task
-        .files
-        .keys()
-        .find(|path| !task.expected.contains_key(*path))
-        .map_or("", String::as_str);
-    let remark = format!("I leave `{aside}` alone, for it has:\n```text\nanother setting\n```\n");
-    let chatty = format!(
-        "<think>\nA draft:\n{0}</think>\n{remark}Here are the edits.\n\n{0}\nThat is all.\n",
-        task.solution
-    );
-    let mut probes = vec![
-        Probe::of_reply("reference", task.solution.clone(), &[]),
-        wider,
-        Probe::of_reply("other order", task.format.render(&changes), &[]),
-        Probe::of_reply(
-            "reasoning, prose and CRLF",
-            chatty.replace('\n', "\r\n"),
-            &[],
-        ),
-    ];
-    probes.extend(
-        RESTYLES.iter().filter_map(|(kind, restyle)| {
-            Some(specimen.probe(kind, restyle(specimen, dice)?, &[]))
-        }),
-    );
-    probes
-}
-
-fn in_arguments<'a>(specimen: &'a Specimen, dice: &mut Dice, kind: &str) -> Option<&'a Piece> {
-    specimen.near_edit(
-        dice,
-        specimen
-            .tokens
-            .iter()
-            .filter(|token| token.kind == kind && ARGUMENT_LISTS.contains(&token.parent.as_str())),
-    )
-}
-
-fn after(specimen: &Specimen, piece: &Piece, text: &str) -> String {
-    specimen.spliced(piece.bytes.end..piece.bytes.end, text)
+fn is_in_arguments(token: &Piece) -> bool {
+    ARGUMENT_LISTS.contains(&token.parent_kind.as_str())
 }
 
 fn spacing(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    let comma = specimen.near_edit(
-        dice,
-        specimen.tokens.iter().filter(|token| token.kind == ","),
-    )?;
-    Some(specimen.spliced(comma.bytes.clone(), " ,  "))
+    let comma = specimen.token_near_edit(dice, |token| token.kind == ",")?;
+    Some(specimen.with_replaced(comma, " ,  "))
 }
 
 fn blank_lines(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    Some(after(
-        specimen,
-        specimen.near_edit(dice, specimen.statements.iter())?,
-        "\n\n",
-    ))
+    let statement = specimen.statement_near_edit(dice, |_| true)?;
+    Some(specimen.with_appended(statement, "\n\n"))
 }
 
 fn wrapping(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
     let kind = dice.pick(&["(", ","]);
-    Some(after(specimen, in_arguments(specimen, dice, kind)?, "\n  "))
+    let token =
+        specimen.token_near_edit(dice, |token| token.kind == kind && is_in_arguments(token))?;
+    Some(specimen.with_appended(token, "\n  "))
 }
 
 fn indentation(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    if specimen.task.language != Python {
-        let statement = specimen.near_edit(dice, specimen.statements.iter())?;
-        return Some(specimen.spliced(statement.bytes.start..statement.bytes.start, "\t "));
+    if specimen.task.language == Python {
+        return doubled_indentation(specimen);
     }
-    // Python forgives only a change of the whole step, and not inside a string.
-    let spans_lines = specimen
-        .tokens
-        .iter()
-        .any(|token| token.kind == "string" && specimen.source(token).contains('\n'));
-    let doubled = || {
-        join_lines(
-            specimen
-                .change
-                .new
-                .iter()
-                .map(|line| format!("{}{line}", indent_of(line))),
-        )
-    };
-    (!spans_lines).then(doubled)
+    let statement = specimen.statement_near_edit(dice, |_| true)?;
+    Some(specimen.with_replaced(statement, &format!("\t {}", statement.text)))
+}
+
+/// Python forgives only a change of the whole step, and not inside a string.
+fn doubled_indentation(specimen: &Specimen) -> Option<String> {
+    let mut tokens = specimen.tokens.iter();
+    if tokens.any(|token| token.kind == "string" && token.text.contains('\n')) {
+        return None;
+    }
+    let lines = specimen.change.new.iter();
+    Some(join_lines(
+        lines.map(|line| [indent_of(line), line].concat()),
+    ))
 }
 
 fn semicolon(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    let is_simple = |statement: &&Piece| {
-        !specimen.source(statement).ends_with(['}', ':'])
-            && !specimen.source(statement).contains(": ")
-    };
-    let statement = specimen.near_edit(dice, specimen.statements.iter().filter(is_simple))?;
-    let end = statement.bytes.end;
-    let next_starts_afresh = specimen.text[end..]
-        .trim_start()
-        .starts_with(|c: char| c.is_alphabetic() || c == '}');
-    match (
-        specimen.task.language,
-        specimen.source(statement).ends_with(';'),
-    ) {
-        (TypeScript, true) if next_starts_afresh && specimen.source(statement).len() > 1 => {
-            Some(specimen.spliced(end - 1..end, ""))
+    let statement = specimen.statement_near_edit(dice, is_simple)?;
+    match (specimen.task.language, statement.text.strip_suffix(';')) {
+        (TypeScript, Some(bare)) if !bare.is_empty() && next_starts_afresh(specimen, statement) => {
+            Some(specimen.with_replaced(statement, bare))
         }
-        (TypeScript | Go | Swift | Python, false) => Some(after(specimen, statement, ";")),
+        (TypeScript | Go | Swift | Python, None) => Some(specimen.with_appended(statement, ";")),
         _ => None,
     }
 }
 
+fn is_simple(statement: &Piece) -> bool {
+    !statement.text.ends_with(['}', ':']) && !statement.text.contains(": ")
+}
+
+/// Whether what follows the statement cannot be read as more of it.
+fn next_starts_afresh(specimen: &Specimen, statement: &Piece) -> bool {
+    let rest = specimen.text[statement.bytes.end..].trim_start();
+    rest.starts_with(|c: char| c.is_alphabetic() || c == '}')
+}
+
 fn trailing_comma(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    let closer = in_arguments(specimen, dice, ")")
-        .filter(|_| ![Java, Swift].contains(&specimen.task.language))?;
+    let closer =
+        specimen.token_near_edit(dice, |token| token.kind == ")" && is_in_arguments(token))?;
+    if matches!(specimen.task.language, Java | Swift) {
+        return None;
+    }
     let last = specimen
         .tokens
         .iter()
         .rfind(|token| token.bytes.end <= closer.bytes.start && !is_comment(&token.kind))?;
-    (!["(", ","].contains(&last.kind.as_str())).then(|| after(specimen, last, ","))
+    match last.kind.as_str() {
+        "(" | "," => None,
+        _ => Some(specimen.with_appended(last, ",")),
+    }
 }
 
 fn parentheses(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    let is_operand = |token: &&Piece| {
-        let is_in_expression = ["binary", "additive", "multiplicative", "argument"]
-            .iter()
-            .any(|word| token.parent.contains(word));
-        is_in_expression
-            && specimen
-                .source(token)
-                .bytes()
-                .all(|byte| byte.is_ascii_digit())
-    };
-    let number = specimen.near_edit(dice, specimen.tokens.iter().filter(is_operand))?;
-    Some(specimen.spliced(
-        number.bytes.clone(),
-        &format!("({})", specimen.source(number)),
-    ))
+    let number = specimen.token_near_edit(dice, is_numeric_operand)?;
+    Some(specimen.with_replaced(number, &format!("({})", number.text)))
+}
+
+fn is_numeric_operand(token: &Piece) -> bool {
+    token.is_number() && token.parent_is_like(&["binary", "additive", "multiplicative", "argument"])
 }
 
 fn quotes(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
-    let content = |token: &Piece| {
-        let content = specimen
-            .source(token)
-            .strip_prefix('"')?
-            .strip_suffix('"')?;
-        (!content.contains(['"', '\'', '`', '\\'])
-            && ARGUMENT_LISTS.contains(&token.parent.as_str()))
-        .then_some(content)
-    };
-    let string = specimen.near_edit(
-        dice,
-        specimen
-            .tokens
-            .iter()
-            .filter(|token| content(token).is_some()),
-    )?;
-    let (open, close) = match specimen.task.language {
-        TypeScript | Python => ("'", "'"),
-        Go => ("`", "`"),
-        Rust => ("r#\"", "\"#"),
+    let string = specimen.token_near_edit(dice, |token| plain_content(token).is_some())?;
+    let content = plain_content(string)?;
+    let requoted = match specimen.task.language {
+        TypeScript | Python => format!("'{content}'"),
+        Go => format!("`{content}`"),
+        Rust => format!("r#\"{content}\"#"),
         _ => return None,
     };
-    Some(specimen.spliced(
-        string.bytes.clone(),
-        &format!("{open}{}{close}", content(string)?),
-    ))
+    Some(specimen.with_replaced(string, &requoted))
+}
+
+/// What a string argument holds, if that means the same in any quotes.
+fn plain_content<'a>(token: &Piece<'a>) -> Option<&'a str> {
+    let content = token.text.strip_prefix('"')?.strip_suffix('"')?;
+    let is_plain = !content.contains(['"', '\'', '`', '\\']);
+    (is_plain && is_in_arguments(token)).then_some(content)
 }
 
 fn comment_wrapped(specimen: &Specimen, dice: &mut Dice) -> Option<String> {
     let marker = format!("{} ", specimen.task.language.line_comment());
-    let comment = specimen.near_edit(
-        dice,
-        specimen
-            .tokens
-            .iter()
-            .filter(|token| specimen.source(token).starts_with(&marker)),
-    )?;
-    let space = comment.bytes.start + specimen.source(comment).trim_end().rfind(' ')?;
-    Some(specimen.spliced(
-        space..space + 1,
-        &format!("\n{}{marker}", indent_of(specimen.change.new[comment.row])),
-    ))
+    let comment = specimen.token_near_edit(dice, |token| token.text.starts_with(&marker))?;
+    let last_space = comment.bytes.start + comment.text.trim_end().rfind(' ')?;
+    let line_break = format!("\n{}{marker}", specimen.margin(comment.row));
+    Some(specimen.spliced(last_space..last_space + 1, &line_break))
 }

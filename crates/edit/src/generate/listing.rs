@@ -1,27 +1,26 @@
 //! Code as a prompt shows it.
 
 use repobench_patch::internal::fence_for;
+use repobench_syntax::Language;
 
 /// A file as a prompt shows it: a heading, then its text in a fence.
 pub fn file_listing(heading: &str, path: &str, text: &str) -> String {
-    let language = repobench_syntax::Language::of_path(path)
-        .map(|language| language.to_string())
-        .unwrap_or_default();
-    let (fence, end) = (
-        fence_for(text),
-        if text.is_empty() || text.ends_with('\n') {
-            ""
-        } else {
-            "\n"
-        },
-    );
-    format!("## {heading}\n{fence}{language}\n{text}{end}{fence}\n\n")
+    let language = Language::of_path(path).map(|language| language.to_string());
+    let language = language.unwrap_or_default();
+    let fence = fence_for(text);
+    let has_open_line = !text.is_empty() && !text.ends_with('\n');
+    let line_end = if has_open_line { "\n" } else { "" };
+    format!("## {heading}\n{fence}{language}\n{text}{line_end}{fence}\n\n")
 }
 
-pub fn fenced(language: repobench_syntax::Language, code: &str) -> String {
-    let fence = repobench_patch::internal::fence_for(code);
-    format!(
-        "{fence}{language}\n{code}{}{fence}",
-        if code.ends_with('\n') { "" } else { "\n" }
-    )
+pub fn fenced(language: Language, code: &str) -> String {
+    let fence = fence_for(code);
+    let line_end = if code.ends_with('\n') { "" } else { "\n" };
+    format!("{fence}{language}\n{code}{line_end}{fence}")
+}
+
+/// Names in backticks, with commas between them.
+pub fn quoted_list(names: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let quoted: Vec<String> = names.map(|name| format!("`{}`", name.as_ref())).collect();
+    quoted.join(", ")
 }

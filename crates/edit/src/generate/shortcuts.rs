@@ -1,177 +1,189 @@
-//! Solvers that ignore the instruction. They are told what the edits look like and must guess where they go.
+//! Solvers that ignore the instruction. They are told what the edits look like, and guess where.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rapidfuzz::distance::levenshtein;
 use repobench_common::Dice;
+use repobench_patch::internal::diff::Hunk;
 use repobench_patch::internal::{FileChange, diff};
-use serde::Serialize;
 
-use crate::generate::Generated;
-use crate::generate::look_alikes::{file_name, look_alikes};
-use crate::{Difficulty, Family};
+use super::assemble::Generated;
+use super::families::catalog::recipe_of;
+use super::look_alikes::{are_copies, look_alikes};
+use super::position::{Position, edit_positions};
+use crate::task::{Difficulty, Task};
 
-#[derive(Default, Serialize, Clone, Copy)]
-pub struct Shortcut {
-    /// One a task, so that they are independent.
-    pub guesses: usize,
-    pub hits: usize,
-    /// The hits of a solver that picks at random among the same look-alikes or copies.
-    pub by_chance: f64,
-    #[serde(skip)]
-    variance: f64,
-    /// Medium and hard tasks in which it finds every place.
-    pub passes: usize,
+/// What one solver made of one task.
+pub struct Guess {
+    pub solver: &'static str,
+    pub is_hit: bool,
+    /// The chance of a hit for a solver that picks at random among the same look-alikes or copies.
+    pub chance: f64,
+    /// It finds every place, in a task that no shortcut may pass.
+    pub passes: bool,
 }
 
-impl Shortcut {
-    fn guess(is_hit: bool, chance: f64, passes: bool) -> Self {
-        Self {
-            guesses: 1,
-            hits: is_hit.into(),
-            by_chance: chance,
-            variance: chance * (1.0 - chance),
-            passes: passes.into(),
+/// One guess by each solver that has anything to choose from.
+pub fn try_shortcuts(generated: &Generated, changes: &[FileChange], dice: &mut Dice) -> Vec<Guess> {
+    let puzzle = Puzzle {
+        task: &generated.task,
+        shown_paths: &generated.shown_paths,
+    };
+    let mut guesses = puzzle.guess_positions(changes, dice);
+    guesses.extend(puzzle.guess_files());
+    guesses
+}
+
+pub fn a_shortcut_passes(generated: &Generated) -> bool {
+    let guesses = try_shortcuts(generated, &generated.task.changes(), &mut Dice::keyed(""));
+    guesses.iter().any(|guess| guess.passes)
+}
+
+/// Which of the places that look like an edit's own a solver takes.
+#[derive(Clone, Copy)]
+enum MatchSolver {
+    First,
+    Last,
+}
+
+impl MatchSolver {
+    fn name(self) -> &'static str {
+        match self {
+            Self::First => "first match",
+            Self::Last => "last match",
         }
     }
 
-    pub(crate) fn add(&mut self, other: Self) {
-        self.guesses += other.guesses;
-        self.hits += other.hits;
-        self.by_chance += other.by_chance;
-        self.variance += other.variance;
-        self.passes += other.passes;
-    }
-
-    /// By four standard deviations, so that a fair benchmark fails about one audit in 5,000.
-    pub(crate) fn beats_chance(&self) -> bool {
-        self.hits as f64 > self.by_chance + 4.0 * self.variance.sqrt() + 1.0
+    fn choose<'a>(self, matches: &[Position<'a>]) -> Position<'a> {
+        match self {
+            Self::First => matches[0],
+            Self::Last => matches[matches.len() - 1],
+        }
     }
 }
 
-pub fn try_all(
-    generated: &Generated,
-    changes: &[FileChange],
-    dice: &mut Dice,
-) -> BTreeMap<&'static str, Shortcut> {
-    let task = &generated.task;
-    // Real code may have no look-alikes, and then a guess of the files can win by luck.
-    let counts_passes = task.difficulty != Difficulty::Easy && task.source.is_none();
-    let order = || generated.order.iter().map(String::as_str);
-    let copies_of = |path: &str| {
-        order()
-            .filter(|other| file_name(other) == file_name(path))
-            .collect::<Vec<_>>()
-    };
-    let mut shortcuts = BTreeMap::new();
+/// A task as the solvers see it.
+struct Puzzle<'a> {
+    task: &'a Task,
+    shown_paths: &'a [String],
+}
 
-    let lines: BTreeMap<&str, Vec<&str>> = order()
-        .map(|path| (path, diff::lines(&task.files[path])))
-        .collect();
-    let targets: BTreeSet<(&str, usize)> = changes
-        .iter()
-        .flat_map(|change| {
-            change
-                .edits
+impl<'a> Puzzle<'a> {
+    /// Real code may have no look-alikes, and then a guess of the files can win by luck.
+    fn forbids_passes(&self) -> bool {
+        self.task.difficulty != Difficulty::Easy && self.task.source.is_none()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &'a str> {
+        self.shown_paths.iter().map(String::as_str)
+    }
+
+    fn copies_of(&self, path: &str) -> Vec<&'a str> {
+        self.paths().filter(|copy| are_copies(copy, path)).collect()
+    }
+
+    fn guess_positions(&self, changes: &[FileChange<'a>], dice: &mut Dice) -> Vec<Guess> {
+        let matches_by_edit = self.matches_by_edit(changes);
+        if matches_by_edit.is_empty() {
+            return Vec::new();
+        }
+        let targets = BTreeSet::from_iter(edit_positions(changes));
+        let mut guesses = Vec::new();
+        for solver in [MatchSolver::First, MatchSolver::Last] {
+            let chosen: BTreeSet<Position> = matches_by_edit
                 .iter()
-                .map(|edit| (change.path, edit.old.start))
-        })
-        .collect();
-    let edits = changes
-        .iter()
-        .flat_map(|change| change.edits.iter().map(move |edit| (change, edit)));
-    let matches_of = |(change, edit): (&FileChange, &diff::Hunk)| {
-        let in_file = |path| {
-            let mut starts = look_alikes(&change.old, &edit.old, &lines[path]);
-            // That family's place is the bottom by definition; only the file is left to guess.
-            if task.family == Family::AppendFunction {
-                starts.drain(..starts.len().saturating_sub(1));
-            }
-            starts.into_iter().map(move |start| (path, start))
-        };
-        copies_of(change.path)
-            .into_iter()
-            .flat_map(in_file)
-            .collect::<Vec<_>>()
-    };
-    let matches: Vec<Vec<(&str, usize)>> = edits
-        .map(matches_of)
-        .filter(|places| !places.is_empty())
-        .collect();
-    for (solver, is_first) in [("first match", true), ("last match", false)]
-        .into_iter()
-        .filter(|_| !matches.is_empty())
-    {
-        let choose = |places: &[_]| {
-            if is_first {
-                places[0]
-            } else {
-                places[places.len() - 1]
-            }
-        };
-        let chosen: BTreeSet<(&str, usize)> = matches.iter().map(|places| choose(places)).collect();
-        let places = &matches[dice.below(matches.len())];
-        let chance = places
-            .iter()
-            .filter(|place| targets.contains(place))
-            .count() as f64
-            / places.len() as f64;
-        shortcuts.insert(
-            solver,
-            Shortcut::guess(
-                targets.contains(&choose(places)),
-                chance,
-                counts_passes && chosen == targets,
-            ),
-        );
+                .map(|matches| solver.choose(matches))
+                .collect();
+            // Only one edit of a task is scored, so that guesses are independent.
+            let matches = &matches_by_edit[dice.below(matches_by_edit.len())];
+            guesses.push(Guess {
+                solver: solver.name(),
+                is_hit: targets.contains(&solver.choose(matches)),
+                chance: share(matches, |position| targets.contains(position)),
+                passes: self.forbids_passes() && chosen == targets,
+            });
+        }
+        guesses
     }
 
-    let candidates = || {
-        order().filter(|path| {
-            task.expected
-                .keys()
-                .any(|target| file_name(target) == file_name(path))
-        })
-    };
-    let oddness = |path: &&str| {
-        copies_of(path)
-            .iter()
-            .map(|other| levenshtein::distance(path.chars(), other.chars()))
-            .sum::<usize>()
-            * 100
-            / copies_of(path).len()
-    };
-    let picks = [
-        ("first file shown", candidates().next()),
-        ("last file shown", candidates().next_back()),
-        (
-            "largest file",
-            candidates().max_by_key(|path| task.files[*path].len()),
-        ),
-        ("odd one out by name", candidates().max_by_key(oddness)),
-    ];
-    for (solver, pick) in picks {
-        let Some(path) = pick else { continue };
-        let (copies, is_target) = (copies_of(path), |path: &str| {
-            task.expected.contains_key(path)
-        });
-        let chance =
-            copies.iter().filter(|copy| is_target(copy)).count() as f64 / copies.len() as f64;
-        shortcuts.insert(
-            solver,
-            Shortcut::guess(
-                is_target(path),
-                chance,
-                counts_passes && is_target(path) && task.expected.len() == 1,
-            ),
-        );
+    /// The places that look like each edit's own, in the prompt's order. No list is empty.
+    fn matches_by_edit(&self, changes: &[FileChange]) -> Vec<Vec<Position<'a>>> {
+        let lines: BTreeMap<&str, Vec<&str>> = self
+            .paths()
+            .map(|path| (path, diff::lines(&self.task.files[path])))
+            .collect();
+        let mut matches_by_edit = Vec::new();
+        for change in changes {
+            for edit in &change.edits {
+                matches_by_edit.push(self.matches_of(change, edit, &lines));
+            }
+        }
+        matches_by_edit.retain(|matches| !matches.is_empty());
+        matches_by_edit
     }
-    shortcuts
+
+    fn matches_of(
+        &self,
+        change: &FileChange,
+        edit: &Hunk,
+        lines: &BTreeMap<&str, Vec<&str>>,
+    ) -> Vec<Position<'a>> {
+        let mut matches = Vec::new();
+        for path in self.copies_of(change.path) {
+            let mut starts = look_alikes(&change.old, &edit.old, &lines[path]);
+            if recipe_of(self.task.family).edits_at_bottom {
+                starts = Vec::from_iter(starts.pop());
+            }
+            matches.extend(starts.into_iter().map(|line| Position { path, line }));
+        }
+        matches
+    }
+
+    fn guess_files(&self) -> Vec<Guess> {
+        let mut candidates: Vec<&str> = self.paths().collect();
+        candidates.retain(|path| self.is_copy_of_a_target(path));
+        let files = &self.task.files;
+        let largest = candidates.iter().max_by_key(|&&path| files[path].len());
+        let oddest = candidates.iter().max_by_key(|path| self.oddness(path));
+        let picks = [
+            ("first file shown", candidates.first()),
+            ("last file shown", candidates.last()),
+            ("largest file", largest),
+            ("odd one out by name", oddest),
+        ];
+        picks
+            .into_iter()
+            .filter_map(|(solver, path)| Some(self.guess_file(solver, path?)))
+            .collect()
+    }
+
+    fn is_copy_of_a_target(&self, path: &str) -> bool {
+        let mut targets = self.task.expected.keys();
+        targets.any(|target| are_copies(target, path))
+    }
+
+    /// The mean distance of a path from those of its copies, in hundredths of a character.
+    fn oddness(&self, path: &str) -> usize {
+        let copies = self.copies_of(path);
+        let distance: usize = copies
+            .iter()
+            .map(|copy| levenshtein::distance(path.chars(), copy.chars()))
+            .sum();
+        distance * 100 / copies.len()
+    }
+
+    fn guess_file(&self, solver: &'static str, path: &str) -> Guess {
+        let targets = &self.task.expected;
+        let is_hit = targets.contains_key(path);
+        Guess {
+            solver,
+            is_hit,
+            chance: share(&self.copies_of(path), |&copy| targets.contains_key(copy)),
+            passes: self.forbids_passes() && is_hit && targets.len() == 1,
+        }
+    }
 }
 
-pub(super) fn a_shortcut_passes(generated: &Generated) -> bool {
-    let changes = crate::task::changes(&generated.task.files, &generated.task.expected);
-    try_all(generated, &changes, &mut Dice::keyed(""))
-        .values()
-        .any(|shortcut| shortcut.passes > 0)
+fn share<T>(items: &[T], counts: impl Fn(&T) -> bool) -> f64 {
+    items.iter().filter(|item| counts(item)).count() as f64 / items.len() as f64
 }

@@ -1,8 +1,14 @@
 //! Grading: a pure function of a task and a reply, which knows no family.
 
+mod failure;
+mod files;
 mod judge;
 mod progress;
 mod refusal;
+mod reply;
+mod verdict;
 
-pub use judge::{Comparer, Verdict, grade, grade_with};
+pub use files::{Comparer, compare_trees};
+pub use judge::{grade, grade_with};
 pub use refusal::Refusal;
+pub use verdict::Verdict;

@@ -1,111 +1,33 @@
-//! The words that generated projects are made of. None is a keyword or a built-in of any of the six languages.
+//! The words that all projects share. None is a keyword or a built-in of any of the languages.
 
-/// Each list is words separated by spaces.
-pub struct Domain {
-    pub project: &'static str,
-    pub entities: &'static str,
-    /// Integer fields of the entities.
-    pub amounts: &'static str,
-    pub flags: &'static str,
-    pub statuses: &'static str,
-    /// What functions work out.
-    pub measures: &'static str,
-    pub qualifiers: &'static str,
-}
-
+/// The words of a list that is written as one string.
 pub fn words(list: &'static str) -> Vec<&'static str> {
     list.split_whitespace().collect()
 }
 
-pub const DOMAINS: [Domain; 8] = [
-    Domain {
-        project: "ledgerly",
-        entities: "invoice payment refund account voucher transfer statement deposit",
-        amounts: "amount_cents age_days line_count tax_cents attempts balance_cents term_months reminders",
-        flags: "overdue disputed recurring exempt settled prepaid",
-        statuses: "draft issued paid voided pending reversed",
-        measures: "fee interest discount penalty rebate exposure surcharge credit",
-        qualifiers: "late early annual monthly foreign domestic partial minimum deferred accrued blended gross net partner retail",
-    },
-    Domain {
-        project: "freightway",
-        entities: "shipment parcel pallet route carrier depot container manifest",
-        amounts: "weight_grams distance_km stop_count volume_litres transit_days declared_value height_cm handovers",
-        flags: "fragile insured chilled oversized tracked bonded",
-        statuses: "booked loaded delivered returned held delayed",
-        measures: "tariff delay capacity surcharge detour priority allowance cost",
-        qualifiers: "express economy overnight coastal inland weekend bulk remote urban return customs fuel peak winter border",
-    },
-    Domain {
-        project: "wardroom",
-        entities: "patient visit referral bed shift sample clinic appointment",
-        amounts: "wait_minutes age_years dose_mg stay_days pulse bed_count follow_ups distance_km",
-        flags: "urgent fasting insured isolated discharged escorted",
-        statuses: "waiting admitted reviewed cancelled triaged closed",
-        measures: "risk workload backlog coverage copay urgency staffing turnover",
-        qualifiers: "night weekend surgical routine acute elderly remote seasonal daily initial repeat senior junior theatre holiday",
-    },
-    Domain {
-        project: "gridwatch",
-        entities: "meter reading feeder turbine battery outage contract inverter",
-        amounts: "load_watts voltage uptime_hours cycle_count peak_watts fault_count temperature charge_level",
-        flags: "online metered islanded throttled certified exporting",
-        statuses: "idle charging tripped retired standby running",
-        measures: "demand loss reserve tariff output wear imbalance headroom",
-        qualifiers: "peak solar winter summer hourly rural reactive thermal nightly backup offshore baseline planned spot export",
-    },
-    Domain {
-        project: "shelfmark",
-        entities: "product basket supplier bundle review warehouse coupon delivery",
-        amounts: "price_cents stock_level unit_count rating shelf_days return_count lead_days view_count",
-        flags: "featured seasonal perishable discounted reserved imported",
-        statuses: "listed hidden ordered picked recalled cleared",
-        measures: "markup shortfall discount demand shrinkage ranking turnover reward",
-        qualifiers: "loyalty clearance weekly wholesale online outlet holiday launch regional member bulk flash student premium trade",
-    },
-    Domain {
-        project: "buildyard",
-        entities: "job runner artifact pipeline release snapshot worker deployment",
-        amounts: "duration_secs queue_secs size_kb step_count failures cpu_millis memory_mb cache_hits",
-        flags: "cached flaky pinned blocking signed preemptible",
-        statuses: "queued running passed failed skipped expired",
-        measures: "timeout backoff cost priority retention pressure latency footprint",
-        qualifiers: "nightly canary cold warm shared dedicated hotfix staged parallel remote manual burst idle merge rollback",
-    },
-    Domain {
-        project: "staybook",
-        entities: "booking room guest property invoice tour listing voucher",
-        amounts: "night_count rate_cents guest_count floor_area notice_days review_score deposit_cents bed_count",
-        flags: "refundable accessible confirmed corporate upgraded catered",
-        statuses: "requested confirmed arrived departed cancelled blocked",
-        measures: "rate deposit commission occupancy penalty upgrade levy rebate",
-        qualifiers: "weekend seasonal group family flexible advance midweek festival agency direct extended coastal winter loyalty city",
-    },
-    Domain {
-        project: "fieldwise",
-        entities: "plot harvest sensor herd silo orchard tractor greenhouse",
-        amounts: "area_sqm moisture rainfall_mm crop_kg seed_count idle_days depth_cm frost_nights",
-        flags: "irrigated organic leased fallow sheltered inspected",
-        statuses: "sown growing ripe stored flooded resting",
-        measures: "runoff subsidy ration dosage spoilage output drainage acreage",
-        qualifiers: "spring autumn upland dry wet rotation nitrogen weekly early late cover winter valley pasture trial",
-    },
-];
+#[derive(Clone, Copy)]
+pub struct Verb {
+    pub in_name: &'static str,
+    pub in_doc: &'static str,
+}
 
-/// Each with how a doc comment says it.
-pub const VERBS: [(&str, &str); 12] = [
-    ("estimate", "Estimates"),
-    ("compute", "Computes"),
-    ("derive", "Derives"),
-    ("project", "Projects"),
-    ("assess", "Assesses"),
-    ("tally", "Tallies"),
-    ("resolve", "Resolves"),
-    ("forecast", "Forecasts"),
-    ("measure", "Measures"),
-    ("revise", "Revises"),
-    ("quote", "Quotes"),
-    ("settle", "Settles"),
+const fn verb(in_name: &'static str, in_doc: &'static str) -> Verb {
+    Verb { in_name, in_doc }
+}
+
+pub const VERBS: [Verb; 12] = [
+    verb("estimate", "Estimates"),
+    verb("compute", "Computes"),
+    verb("derive", "Derives"),
+    verb("project", "Projects"),
+    verb("assess", "Assesses"),
+    verb("tally", "Tallies"),
+    verb("resolve", "Resolves"),
+    verb("forecast", "Forecasts"),
+    verb("measure", "Measures"),
+    verb("revise", "Revises"),
+    verb("quote", "Quotes"),
+    verb("settle", "Settles"),
 ];
 
 pub const DOC_ENDINGS: [&str; 8] = [
@@ -119,19 +41,21 @@ pub const DOC_ENDINGS: [&str; 8] = [
     " from the latest figures",
 ];
 
-pub const PACKAGES: &str = "core batch portal gateway mobile partner legacy regional preview reporting admin sync kiosk \
-                            archive sandbox nightly edge central";
+pub const PACKAGES: &str = "core batch portal gateway mobile partner legacy regional preview \
+    reporting admin sync kiosk archive sandbox nightly edge central";
 pub const MODULE_ROLES: &str = "rules policy metrics planner scoring totals review forecast";
 pub const INT_PARAMETERS: &str = "days quantity level tier period window attempt_limit horizon";
 pub const FLAG_PARAMETERS: &str = "strict expedited verbose rounded provisional";
 pub const TEXT_PARAMETERS: &str = "channel region origin";
+pub const LIST_PARAMETERS: &str = "history recent peers related";
 pub const TEXT_VALUES: &str = "north south web phone manual direct";
-pub const LOCALS: &str = "base extra spread portion offset buffer share margin ceiling floor_value slack weighting carry \
-                          residue uplift baseline";
+pub const LOCALS: &str = "base extra spread portion offset buffer share margin ceiling \
+    floor_value slack weighting carry residue uplift baseline";
 pub const ACCUMULATORS: &str = "total result value running outcome";
 pub const COUNTERS: &str = "step round_no slot index";
 pub const CONSTANT_ROLES: &str = "max min default base standard";
 pub const GRADES: &str = "high elevated normal low minimal";
+
 pub const REMARKS: [&str; 10] = [
     "The order of these steps matters for rounding.",
     "Agreed with operations; see the runbook before changing it.",

@@ -1,11 +1,19 @@
 //! The task record, and the names by which tasks are chosen.
 
+mod changes;
+mod difficulty;
+mod edition;
 mod family;
-mod level;
+mod goal;
 mod record;
 mod selection;
+mod slot;
 
+pub use changes::{changes_between, count_edits, largest_echo};
+pub use difficulty::Difficulty;
+pub use edition::{EDITION, LANGUAGES};
 pub use family::Family;
-pub use level::Difficulty;
-pub use record::{EDITION, EchoLimits, TASK_FORMAT_VERSION, Task, changes};
-pub use selection::{MAX_SCALE, Selection, Slot};
+pub use goal::{EchoLimits, Goal};
+pub use record::{TASK_FORMAT_VERSION, Task};
+pub use selection::{MAX_SCALE, Selection};
+pub use slot::Slot;

@@ -8,21 +8,12 @@ use repobench_patch::internal::FileChange;
 use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 
-use crate::{Difficulty, Family};
+use super::changes::changes_between;
+use super::difficulty::Difficulty;
+use super::family::Family;
+use super::goal::{EchoLimits, Goal};
 
-/// Raised whenever generated tasks or verdicts change. Scores of different editions are not comparable.
-pub const EDITION: u32 = 1;
 pub const TASK_FORMAT_VERSION: u32 = 1;
-
-/// How many lines a reply may quote and leave unchanged.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct EchoLimits {
-    /// In one block.
-    pub block: usize,
-    /// In the whole reply.
-    pub reply: usize,
-}
 
 /// One task of the edit benchmark.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,32 +68,33 @@ impl Task {
                 self.format_version
             ));
         }
-        match self
-            .expected
-            .keys()
-            .find(|path| !self.files.contains_key(*path))
-        {
-            Some(path) => Err(format!(
-                "`expected` names {path}, which is not among `files`"
-            )),
-            None if self.expected.is_empty() => {
-                Err("`expected` is empty, so the task asks for nothing".to_owned())
+        if self.expected.is_empty() {
+            return Err("`expected` is empty, so the task asks for nothing".to_owned());
+        }
+        for path in self.expected.keys() {
+            if !self.files.contains_key(path) {
+                return Err(format!(
+                    "`expected` names {path}, which is not among `files`"
+                ));
             }
-            None => Ok(()),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn goal(&self) -> Goal<'_> {
+        Goal {
+            id: &self.id,
+            language: self.language,
+            format: self.format,
+            files: &self.files,
+            expected: &self.expected,
+            echo_limits: (self.format != Format::Whole).then_some(self.echo_limits),
+            max_points: self.difficulty.level().points,
         }
     }
-}
 
-/// The changes that turn `files` into `changed`.
-pub fn changes<'a>(
-    files: &'a BTreeMap<String, String>,
-    changed: &'a BTreeMap<String, String>,
-) -> Vec<FileChange<'a>> {
-    let change = |(path, after): (&'a String, &'a String)| {
-        files
-            .get(path)
-            .filter(|before| *before != after)
-            .map(|before| FileChange::new(path, before, after))
-    };
-    changed.iter().filter_map(change).collect()
+    /// The changes that the task asks for.
+    pub(crate) fn changes(&self) -> Vec<FileChange<'_>> {
+        changes_between(&self.files, &self.expected)
+    }
 }

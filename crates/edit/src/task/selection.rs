@@ -7,7 +7,10 @@ use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use crate::{Difficulty, Family};
+use super::difficulty::Difficulty;
+use super::edition::{FAMILIES, LANGUAGES};
+use super::family::Family;
+use super::slot::Slot;
 
 pub const MAX_SCALE: u32 = 32;
 
@@ -32,25 +35,6 @@ pub struct Selection {
     pub scales: Vec<u32>,
 }
 
-/// What names one task.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Slot {
-    pub seed: u64,
-    pub family: Family,
-    pub language: Language,
-    pub difficulty: Difficulty,
-    pub format: Format,
-    pub scale: u32,
-}
-
-fn or_default<T: Copy + PartialEq>(chosen: &[T], default: &[T]) -> Vec<T> {
-    let items = if chosen.is_empty() { default } else { chosen };
-    (0..items.len())
-        .filter(|&at| !items[..at].contains(&items[at]))
-        .map(|at| items[at])
-        .collect()
-}
-
 impl Selection {
     #[doc(hidden)]
     pub fn standard(format: Format) -> Self {
@@ -62,24 +46,16 @@ impl Selection {
 
     #[doc(hidden)]
     pub fn slots(&self, seed: u64) -> Vec<Slot> {
-        let mut dice = Dice::keyed(&format!("languages {seed}"));
-        let (languages, families) = (
-            dice.shuffled(Language::VARIANTS),
-            dice.shuffled(Family::VARIANTS),
-        );
+        let deal = LanguageDeal::new(seed);
+        let scales = distinct_or(&self.scales, &[1]);
+        let formats = distinct_or(&self.formats, &[Format::Xml]);
         let mut slots = Vec::new();
-        for difficulty in or_default(&self.difficulties, Difficulty::VARIANTS) {
-            for family in or_default(&self.families, Family::VARIANTS) {
-                // Dealing the languages out in turn gives each five tasks, and each family three languages.
-                let turn = difficulty as usize * families.len()
-                    + families
-                        .iter()
-                        .position(|dealt| **dealt == family)
-                        .unwrap_or(0);
-                for language in or_default(&self.languages, &[*languages[turn % languages.len()]]) {
-                    for scale in or_default(&self.scales, &[1]) {
-                        let formats = or_default(&self.formats, &[Format::Xml]);
-                        slots.extend(formats.into_iter().map(|format| Slot {
+        for difficulty in distinct_or(&self.difficulties, Difficulty::VARIANTS) {
+            for family in distinct_or(&self.families, &FAMILIES) {
+                let dealt = deal.language(difficulty, family);
+                for language in distinct_or(&self.languages, &[dealt]) {
+                    for &scale in &scales {
+                        slots.extend(formats.iter().map(|&format| Slot {
                             seed,
                             family,
                             language,
@@ -95,29 +71,38 @@ impl Selection {
     }
 }
 
-impl Slot {
-    pub fn id(&self) -> String {
-        let Self {
-            seed,
-            family,
-            language,
-            difficulty,
-            format,
-            scale,
-        } = self;
-        let scale = if *scale == 1 {
-            String::new()
-        } else {
-            format!("-x{scale}")
-        };
-        format!("s{seed}-{family}-{difficulty}-{language}{scale}-{format}")
+/// Dealing the languages out in turn gives each five tasks, and each family three languages.
+struct LanguageDeal {
+    languages: Vec<Language>,
+    families: Vec<Family>,
+}
+
+impl LanguageDeal {
+    fn new(seed: u64) -> Self {
+        let mut dice = Dice::keyed(&format!("languages {seed}"));
+        Self {
+            languages: dice.shuffled(LANGUAGES),
+            families: dice.shuffled(FAMILIES),
+        }
     }
 
-    /// The format is left out, so that all formats get the same files.
-    pub(crate) fn dice(&self, purpose: &str) -> Dice {
-        Dice::keyed(&format!(
-            "{} {} {} {} {} {purpose}",
-            self.seed, self.family, self.language, self.difficulty, self.scale
-        ))
+    fn language(&self, difficulty: Difficulty, family: Family) -> Language {
+        let seat = self.families.iter().position(|&seated| seated == family);
+        let turn = difficulty as usize * self.families.len() + seat.unwrap_or(0);
+        self.languages[turn % self.languages.len()]
     }
+}
+
+/// The chosen items without repeats, or the default if there are none.
+fn distinct_or<T: Copy + PartialEq>(chosen: &[T], default: &[T]) -> Vec<T> {
+    if chosen.is_empty() {
+        return default.to_vec();
+    }
+    let mut distinct = Vec::new();
+    for &item in chosen {
+        if !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
 }

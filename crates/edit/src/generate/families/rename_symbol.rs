@@ -1,201 +1,258 @@
+//! `rename-symbol`: rename an export, its re-exports, imports and uses.
+
+use repobench_common::Dice;
 use repobench_syntax::Language;
 
-use crate::Difficulty;
-use crate::generate::draft::Draft;
-use crate::generate::support::integer_function;
-use crate::generate::twins::Twins;
-use crate::program::{Callee, Expr, Item, Line, Module, ModulePath, Reach};
+use crate::generate::drafted::body::BodyWriter;
+use crate::generate::drafted::draft::Draft;
+use crate::generate::drafted::group::Group;
+use crate::generate::drafted::twins::Twins;
+use crate::generate::recipe::Recipe;
+use crate::program::{Access, Callee, Expr, Function, Item, Line, Module, ModulePath};
+use crate::task::Difficulty;
 
-pub fn write(draft: &mut Draft) {
+/// Planting it would need to know what real imports mean.
+pub const RECIPE: Recipe = Recipe {
+    changes_imports: true,
+    ..Recipe::new(write, None)
+};
+
+const NOUNS: [&str; 4] = ["rate", "factor", "weighting", "margin"];
+const VERBS: [&str; 6] = [
+    "adjust",
+    "apply",
+    "rescale",
+    "temper",
+    "smooth",
+    "normalize",
+];
+/// The provider whose function is renamed. The others define one of the same name.
+const RENAMED: usize = 0;
+/// What a module grows by when its calls are wired to their providers.
+const LINES_FOR_WIRING: usize = 8;
+
+/// A module that defines a function with the old name.
+struct Provider {
+    file: usize,
+    function: Callee,
+    /// The modules that offer the function: this one, then any that re-exports it.
+    offered_by: Vec<ModulePath>,
+}
+
+fn write(draft: &mut Draft) {
     draft.hides_targets = true;
-    let noun = draft.dice.pick(&["rate", "factor", "weighting", "margin"]);
-    let verbs = draft.dice.sample(
-        [
-            "adjust",
-            "apply",
-            "rescale",
-            "temper",
-            "smooth",
-            "normalize",
-        ],
-        2,
-    );
-    let (old, new) = (
-        format!("{}_{noun}", verbs[0]),
-        format!("{}_{noun}", verbs[1]),
-    );
-    let is_easy = draft.difficulty == Difficulty::Easy;
-    // The first provider's function is renamed. The others define one of the same name.
-    let providers = draft.paths("scaling", if is_easy { 2 } else { 3 });
-    let definitions: Vec<usize> = providers
-        .iter()
-        .map(|path| add_provider(draft, path, &old))
-        .collect();
-    draft.after(definitions[0]).function_mut(&old).name = new.clone();
-    let mut routes: Vec<Vec<ModulePath>> =
-        providers.iter().map(|path| vec![path.clone()]).collect();
+    let noun = draft.dice.pick(&NOUNS);
+    let verbs = draft.dice.sample(VERBS, 2);
+    let old_name = format!("{}_{noun}", verbs[0]);
+    let new_name = format!("{}_{noun}", verbs[1]);
+
+    let mut providers = add_providers(draft, &old_name);
     let first_user = draft.files.len();
-    if !is_easy {
-        for (route, path) in routes
-            .iter_mut()
-            .zip(draft.paths("exports", providers.len()))
-        {
-            let doc = format!("What the {} service offers to others.", path.package);
-            draft.add(Module {
-                path: path.clone(),
-                doc,
-                items: vec![Item::Reexport(Callee::of(&route[0], &old))],
-            });
-            route.push(path);
-        }
+    if draft.difficulty != Difficulty::Easy {
+        add_reexports(draft, &mut providers);
     }
-    for (index, mut group) in draft.groups().into_iter().enumerate() {
-        group.twin_sets = group.twin_sets.min(draft.difficulty.choose(1, 1, 4));
-        let mention = format!(
-            "{}(value, factor) rounds down.",
-            draft.printer.function_name(&old)
-        );
-        let mut sketch = draft.sketch();
-        let sets = draft.twin_sets(&mut sketch, group, |body| {
-            let call = Callee::of(&providers[0], &old).call([body.total(), body.small_number()]);
-            body.lines.extend([
-                Line::Comment(format!("Note that {mention}")),
-                Line::assign(&body.total, "=", call),
-            ]);
-        });
-        sketch.fill(group.lines - 8, draft.printer);
-        for (rank, file) in draft
-            .add_copies(&mut sketch, group.copies)
-            .into_iter()
-            .enumerate()
-        {
-            // Only the first copy reaches the function to rename; in the second group, it may do so by an alias.
-            let others = draft.dice.shuffled(1..providers.len());
-            let (main, rival) = if rank == 0 {
-                (0, others[0])
-            } else {
-                (others[0], others[others.len() - 1])
-            };
-            let swapped = index == 1 && draft.dice.chance(40);
-            let callee = |draft: &mut Draft, provider: usize, is_main: bool| {
-                let from = draft.dice.pick(&routes[provider]);
-                let reach = match (is_easy, is_main == swapped) {
-                    (true, _) => Reach::Plain,
-                    (false, false) => Reach::Contested,
-                    (false, true) => Reach::Aliased(format!("{}_{old}", from.package)),
-                };
-                Callee {
-                    reach,
-                    ..Callee::of(&from, &old)
-                }
-            };
-            let (main, rival) = (
-                callee(draft, main, true),
-                (!is_easy).then(|| callee(draft, rival, false)),
-            );
-            wire(&mut draft.files[file].before, &sets, &main, rival.as_ref());
-        }
+    for (index, group) in draft.usual_groups().into_iter().enumerate() {
+        let may_alias = index == 1;
+        add_callers(draft, group, &providers, may_alias);
     }
+
+    let renamed = &providers[RENAMED];
+    draft.after(renamed.file).function_mut(&old_name).name = new_name.clone();
     for file in first_user..draft.files.len() {
-        if draft.files[file]
-            .before
-            .imports()
-            .iter()
-            .any(|(from, _)| routes[0].contains(from))
-        {
-            rename(draft.after(file), &routes[0], &new);
+        if imports_from(draft.before(file), renamed) {
+            rename_uses(draft.after(file), renamed, &new_name);
         }
     }
     draft.steps.push(format!(
         "Rename the function {} that is defined in `{}` to {}.",
-        draft.quoted(&old),
-        draft.path(definitions[0]),
-        draft.quoted(&new)
+        draft.quoted(&old_name),
+        draft.path(renamed.file),
+        draft.quoted(&new_name)
     ));
-    let all = if draft.printer.language == Language::Python {
+    state_rule(draft);
+}
+
+fn add_providers(draft: &mut Draft, name: &str) -> Vec<Provider> {
+    let count = draft.difficulty.choose(2, 3, 3);
+    let mut providers = Vec::new();
+    for path in draft.free_paths("scaling", count) {
+        let doc = format!("Scaling as the {} service does it.", path.package);
+        let function = scaling_function(&mut draft.dice, name);
+        providers.push(Provider {
+            file: draft.add_small_module(&path, doc, Item::Function(function)),
+            function: Callee::imported(&path, name),
+            offered_by: vec![path],
+        });
+    }
+    providers
+}
+
+fn scaling_function(dice: &mut Dice, name: &str) -> Function {
+    let divisor = Expr::Int(dice.within(7..=19) as u32);
+    let product = Expr::var("value").times(Expr::var("factor"));
+    let body = vec![Line::Return(product.divided_by(divisor))];
+    let doc = "Scales a value by a factor.";
+    Function::on_integers(name, doc, &["value", "factor"], body)
+}
+
+fn add_reexports(draft: &mut Draft, providers: &mut [Provider]) {
+    let paths = draft.free_paths("exports", providers.len());
+    for (provider, path) in providers.iter_mut().zip(paths) {
+        let doc = format!("What the {} service offers to others.", path.package);
+        draft.add_small_module(&path, doc, Item::Reexport(provider.function.clone()));
+        provider.offered_by.push(path);
+    }
+}
+
+/// Adds a group of which only the first copy reaches the function to rename. With `may_alias`, it
+/// may do so by an alias.
+fn add_callers(draft: &mut Draft, mut group: Group, providers: &[Provider], may_alias: bool) {
+    group.twin_sets = group.twin_sets.min(draft.difficulty.choose(1, 1, 4));
+    let callee = &providers[RENAMED].function;
+    let printed = draft.printer.function_name(&callee.name);
+    let mut sketch = draft.new_sketch();
+    let sets = draft.add_twin_sets(&mut sketch, group, |body| {
+        write_site(body, callee, &printed)
+    });
+    sketch.fill(group.lines - LINES_FOR_WIRING, draft.printer);
+    let files = draft.add_copies(&mut sketch, group.copies);
+    for &file in &files {
+        let wiring = Wiring::draw(draft, providers, file == files[0], may_alias);
+        for set in &sets {
+            wiring.connect(draft.before(file), set);
+        }
+    }
+}
+
+/// A comment that mentions the function, and a call of it.
+fn write_site(body: &mut BodyWriter, callee: &Callee, printed_name: &str) {
+    let call = callee.call([body.total(), body.small_number()]);
+    let mention = format!("Note that {printed_name}(value, factor) rounds down.");
+    body.lines.push(Line::Comment(mention));
+    body.lines.push(Line::set(body.total_name, call));
+}
+
+/// Whose functions one copy of a module calls.
+struct Wiring {
+    /// The targets call this.
+    main: Callee,
+    /// Their twins call this, or shadow the name with a local.
+    rival: Option<Callee>,
+}
+
+impl Wiring {
+    fn draw(draft: &mut Draft, providers: &[Provider], is_edited: bool, may_alias: bool) -> Self {
+        let dice = &mut draft.dice;
+        let others = dice.shuffled(&providers[RENAMED + 1..]);
+        let (main, rival) = if is_edited {
+            (&providers[RENAMED], others[0])
+        } else {
+            (others[0], others[others.len() - 1])
+        };
+        let aliases_main = may_alias && dice.chance(40);
+        if draft.difficulty == Difficulty::Easy {
+            return Self {
+                main: any_import(dice, main),
+                rival: None,
+            };
+        }
+        Self {
+            main: clashing_import(dice, main, aliases_main),
+            rival: Some(clashing_import(dice, rival, !aliases_main)),
+        }
+    }
+
+    fn connect(&self, module: &mut Module, set: &Twins) {
+        let call_line = set.site.end - 1;
+        for name in &set.names {
+            let body = module.body_mut(name);
+            match self.callee_of(name, set) {
+                Some(wired) => body[call_line].visit_calls_mut(|callee, _| *callee = wired.clone()),
+                None => shadow(body, call_line, &self.main.name, set.total_name),
+            }
+        }
+    }
+
+    /// `None` for a twin that is to shadow the name, as the last of a set always does.
+    fn callee_of(&self, twin: &String, set: &Twins) -> Option<&Callee> {
+        if set.targets.contains(twin) {
+            Some(&self.main)
+        } else if set.names.last() == Some(twin) {
+            None
+        } else {
+            self.rival.as_ref()
+        }
+    }
+}
+
+fn any_import(dice: &mut Dice, provider: &Provider) -> Callee {
+    Callee::imported(&dice.pick(&provider.offered_by), &provider.function.name)
+}
+
+/// One of two imports of the same name. One of them must go by an alias.
+fn clashing_import(dice: &mut Dice, provider: &Provider, is_aliased: bool) -> Callee {
+    let mut callee = any_import(dice, provider);
+    callee.access = match &callee.module {
+        Some(from) if is_aliased => Access::Aliased(format!("{}_{}", from.package, callee.name)),
+        _ => Access::Contested,
+    };
+    callee
+}
+
+/// Puts a local of the function's name in place of the call, and uses it above the return.
+fn shadow(body: &mut Vec<Line>, call_line: usize, name: &str, total_name: &str) {
+    let quarter = Expr::var(total_name).divided_by(Expr::Int(4));
+    body[call_line] = Line::declare(name, quarter);
+    body.insert(body.len() - 1, Line::decrease(total_name, Expr::var(name)));
+}
+
+fn imports_from(module: &Module, provider: &Provider) -> bool {
+    let mut imports = module.imports().into_iter();
+    imports.any(|import| provider.offered_by.contains(import.from))
+}
+
+fn rename_uses(module: &mut Module, provider: &Provider, new_name: &str) {
+    for item in &mut module.items {
+        match item {
+            Item::Reexport(callee) => rename_if_from(provider, callee, new_name),
+            Item::Function(function) => {
+                for line in &mut function.body {
+                    line.visit_calls_mut(|callee, _| rename_if_from(provider, callee, new_name));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn rename_if_from(provider: &Provider, callee: &mut Callee, new_name: &str) {
+    if let Some(from) = &callee.module
+        && provider.offered_by.contains(from)
+    {
+        callee.name = new_name.to_owned();
+    }
+}
+
+fn state_rule(draft: &mut Draft) {
+    let export_list = if draft.printer.language == Language::Python {
         " (its entry in `__all__` too)"
     } else {
         ""
     };
-    let rest = format!(
-        "Where a module re-exports it or forwards to it under the same name, that name changes as well{all}, and so do the imports and uses that reach it that way. \
-         Where it is imported under a different name, that different name stays. Functions of the same name in other modules, local variables, comments and all other strings stay as they are."
+    let scope = format!(
+        "Where a module re-exports it or forwards to it under the same name, that name changes as \
+         well{export_list}, and so do the imports and uses that reach it that way. Where it is \
+         imported under a different name, that different name stays. Functions of the same name \
+         in other modules, local variables, comments and all other strings stay as they are."
     );
-    draft.rule(&[
-        format!("Carry out a rename across the project: the definition, and every import and use of it. {rest}"),
-        format!("A function needs a better name, in its definition and wherever it is imported or called. {rest}"),
+    draft.state_rule(&[
+        format!(
+            "Carry out a rename across the project: the definition, and every import and use of \
+             it. {scope}"
+        ),
+        format!(
+            "A function needs a better name, in its definition and wherever it is imported or \
+             called. {scope}"
+        ),
     ]);
-}
-
-fn add_provider(draft: &mut Draft, path: &ModulePath, name: &str) -> usize {
-    let scaled = Expr::var("value")
-        .op("*", Expr::var("factor"))
-        .op("/", Expr::Int(draft.dice.within(7..=19) as u32));
-    let function = integer_function(
-        name,
-        "Scales a value by a factor.",
-        &["value", "factor"],
-        vec![Line::Return(scaled)],
-    );
-    draft.add(Module {
-        path: path.clone(),
-        doc: format!("Scaling as the {} service does it.", path.package),
-        items: vec![Item::Function(function)],
-    })
-}
-
-/// Points the targets at `main`. Their twins call the `rival`, or shadow the name with a local.
-fn wire(module: &mut Module, sets: &[Twins], main: &Callee, rival: Option<&Callee>) {
-    for set in sets {
-        for (rank, name) in set.names.iter().enumerate() {
-            let body = &mut module.function_mut(name).body;
-            let at = set.site.end - 1;
-            let callee = if set.targets.contains(name) {
-                Some(main)
-            } else {
-                rival.filter(|_| rank + 1 < set.names.len())
-            };
-            match callee {
-                Some(callee) => body[at].visit_mut(&mut |expr| {
-                    if let Expr::Call(called, _) = expr {
-                        *called = callee.clone();
-                    }
-                }),
-                None => {
-                    let local =
-                        Line::constant(&main.name, Expr::var(&set.total).op("/", Expr::Int(4)));
-                    body[at] = local;
-                    body.insert(
-                        body.len() - 1,
-                        Line::assign(&set.total, "-=", Expr::var(&main.name)),
-                    );
-                }
-            }
-        }
-    }
-}
-
-fn rename(module: &mut Module, route: &[ModulePath], new: &str) {
-    let rename = |callee: &mut Callee| {
-        if callee
-            .module
-            .as_ref()
-            .is_some_and(|from| route.contains(from))
-        {
-            callee.name = new.to_owned();
-        }
-    };
-    for item in &mut module.items {
-        match item {
-            Item::Reexport(callee) => rename(callee),
-            Item::Function(function) => function.body.iter_mut().for_each(|line| {
-                line.visit_mut(&mut |expr| {
-                    if let Expr::Call(callee, _) = expr {
-                        rename(callee);
-                    }
-                });
-            }),
-            _ => {}
-        }
-    }
 }

@@ -1,71 +1,31 @@
+//! Prints Go.
+
+use std::collections::BTreeMap;
+
 use heck::{ToLowerCamelCase, ToPascalCase};
 
-use super::{Dialect, Imports, by_module, comma_list};
-use crate::program::{Callee, Function, Item, Line, Module, ModulePath, Type, Variable};
+use super::dialect::{Dialect, comma_list};
+use crate::program::callee::{Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::line::Line;
+use crate::program::module::{Import, Module};
 
 pub struct Go;
 
-fn package(module: &ModulePath) -> String {
-    module.name.replace('_', "")
-}
-
-fn qualifier(module: &ModulePath, callee: &Callee) -> String {
-    format!(
-        "{}{}",
-        if callee.is_aliased() {
-            &module.package
-        } else {
-            ""
-        },
-        package(module)
-    )
-}
-
 impl Dialect for Go {
-    fn path(&self, _: &str, module: &ModulePath) -> String {
+    fn path(&self, _project: &str, module: &ModulePath) -> String {
         format!("{}/{}/{}.go", module.package, package(module), module.name)
     }
 
-    fn build_files(&self, project: &str, _: &[&Module]) -> Vec<(String, String)> {
-        vec![(
-            "go.mod".into(),
-            format!("module example.com/{project}\n\ngo 1.19\n"),
-        )]
+    fn build_files(&self, project: &str, _modules: &[&Module]) -> BTreeMap<String, String> {
+        let manifest = format!("module example.com/{project}\n\ngo 1.19\n");
+        BTreeMap::from([("go.mod".into(), manifest)])
     }
 
-    fn header(&self, project: &str, module: &Module, imports: &Imports) -> String {
-        let prints = |item: &Item| matches!(item, Item::Function(function) if function.body.iter().any(|line| matches!(line, Line::Print(..))));
-        let import = |(from, callees): (&ModulePath, Vec<&Callee>)| {
-            let alias = if callees[0].is_aliased() {
-                qualifier(from, callees[0]) + " "
-            } else {
-                String::new()
-            };
-            format!(
-                "{alias}\"example.com/{project}/{}/{}\"",
-                from.package,
-                package(from)
-            )
-        };
-        let mut specs: Vec<String> = by_module(imports).map(import).collect();
-        specs.extend(
-            module
-                .items
-                .iter()
-                .any(prints)
-                .then(|| "\"fmt\"".to_owned()),
-        );
-        specs.sort_by(|a, b| a.split('"').nth(1).cmp(&b.split('"').nth(1)));
-        let imports = match &specs[..] {
-            [] => String::new(),
-            [only] => format!("import {only}\n\n"),
-            several => format!("import (\n\t{}\n)\n\n", several.join("\n\t")),
-        };
-        format!(
-            "// {}\npackage {}\n\n{imports}",
-            module.doc,
-            package(&module.path)
-        )
+    fn header(&self, project: &str, module: &Module) -> String {
+        let package = package(&module.path);
+        let imports = import_block(project, module);
+        format!("// {}\npackage {package}\n\n{imports}", module.doc)
     }
 
     fn indent(&self) -> &'static str {
@@ -92,12 +52,9 @@ impl Dialect for Go {
         name.to_pascal_case()
     }
 
-    fn imported(&self, _: &str, module: &ModulePath, callee: &Callee) -> String {
-        format!(
-            "{}.{}",
-            qualifier(module, callee),
-            self.function_name(&callee.name)
-        )
+    fn imported(&self, _project: &str, module: &ModulePath, callee: &Callee) -> String {
+        let name = self.function_name(&callee.name);
+        format!("{}.{name}", qualifier(module, callee))
     }
 
     fn type_name(&self, kind: &Type) -> String {
@@ -115,58 +72,39 @@ impl Dialect for Go {
     }
 
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
-        let width = fields
-            .iter()
-            .map(|field| self.field(&field.name).len())
-            .max()
-            .unwrap_or(0);
-        let fields: String = fields
-            .iter()
-            .map(|field| {
-                format!(
-                    "\t{:width$} {}\n",
-                    self.field(&field.name),
-                    self.type_name(&field.kind)
-                )
-            })
-            .collect();
-        format!("{}\ntype {name} struct {{\n{fields}}}", self.doc(doc))
+        let widths = fields.iter().map(|field| self.field(&field.name).len());
+        let width = widths.max().unwrap_or(0);
+        let mut text = format!("{}\ntype {name} struct {{\n", self.doc(doc));
+        for field in fields {
+            let name = self.field(&field.name);
+            text += &format!("\t{name:width$} {}\n", self.type_name(&field.kind));
+        }
+        text + "}"
     }
 
     fn reexport(&self, project: &str, module: &ModulePath, callee: &Callee) -> String {
-        format!(
-            "var {} = {}",
-            self.function_name(&callee.name),
-            self.imported(project, module, callee)
-        )
+        let name = self.function_name(&callee.name);
+        format!("var {name} = {}", self.imported(project, module, callee))
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!("{} {}", self.local_name(&p.name), self.type_name(&p.kind))
-        });
-        let returns = function
-            .returns
-            .as_ref()
-            .map_or(String::new(), |kind| format!(" {}", self.type_name(kind)));
-        format!(
-            "func {}({parameters}){returns}",
-            self.function_name(&function.name)
-        )
+        let name = self.function_name(&function.name);
+        let parameters = comma_list(&function.parameters, parameter);
+        match &function.returns {
+            Some(kind) => format!("func {name}({parameters}) {}", self.type_name(kind)),
+            None => format!("func {name}({parameters})"),
+        }
     }
 
-    fn declaration(&self, name: &str, value: &str, _: bool) -> String {
+    fn declaration(&self, name: &str, value: &str, _mutable: bool) -> String {
         format!("{name} := {value}")
     }
 
-    fn condition(&self, keyword: &str, condition: &str) -> String {
-        format!(
-            "{} {condition}",
-            if keyword == "while" { "for" } else { keyword }
-        )
+    fn while_keyword(&self) -> &'static str {
+        "for"
     }
 
-    fn for_each(&self, item: &str, _: &str, list: &str) -> String {
+    fn for_each(&self, item: &str, _record: &str, list: &str) -> String {
         format!("for _, {item} := range {list}")
     }
 
@@ -181,4 +119,55 @@ impl Dialect for Go {
     fn count(&self, list: &str) -> String {
         format!("len({list})")
     }
+}
+
+fn package(module: &ModulePath) -> String {
+    module.name.replace('_', "")
+}
+
+/// What stands before the dot in a call.
+fn qualifier(module: &ModulePath, callee: &Callee) -> String {
+    if callee.is_aliased() {
+        format!("{}{}", module.package, package(module))
+    } else {
+        package(module)
+    }
+}
+
+fn parameter(variable: &Variable) -> String {
+    let name = Go.local_name(&variable.name);
+    format!("{name} {}", Go.type_name(&variable.kind))
+}
+
+fn import_block(project: &str, module: &Module) -> String {
+    let mut specs = Vec::new();
+    for import in module.imports() {
+        specs.push(import_spec(project, &import));
+    }
+    let mut lines = module.functions().flat_map(|function| &function.body);
+    if lines.any(|line| matches!(line, Line::Print { .. })) {
+        specs.push("\"fmt\"".to_owned());
+    }
+    specs.sort_by(|a, b| quoted_path(a).cmp(&quoted_path(b)));
+    match &specs[..] {
+        [] => String::new(),
+        [only] => format!("import {only}\n\n"),
+        several => format!("import (\n\t{}\n)\n\n", several.join("\n\t")),
+    }
+}
+
+fn import_spec(project: &str, import: &Import) -> String {
+    let from = import.from;
+    let folder = format!("{}/{}", from.package, package(from));
+    let path = format!("\"example.com/{project}/{folder}\"");
+    let callee = import.callees[0];
+    if callee.is_aliased() {
+        format!("{} {path}", qualifier(from, callee))
+    } else {
+        path
+    }
+}
+
+fn quoted_path(spec: &str) -> Option<&str> {
+    spec.split('"').nth(1)
 }

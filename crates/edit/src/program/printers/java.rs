@@ -1,54 +1,29 @@
+//! Prints Java.
+
 use heck::ToPascalCase;
 
-use super::{Dialect, Imports, comma_list, paragraph};
-use crate::program::{Callee, Function, Item, Module, ModulePath, Type, Variable};
+use super::dialect::{Dialect, comma_list, paragraph};
+use crate::program::callee::{Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::module::Module;
 
 pub struct Java;
 
-fn class(project: &str, module: &ModulePath) -> String {
-    format!(
-        "com.{project}.{}.{}",
-        module.package,
-        module.name.to_pascal_case()
-    )
-}
-
 impl Dialect for Java {
     fn path(&self, project: &str, module: &ModulePath) -> String {
-        format!(
-            "src/main/java/{}.java",
-            class(project, module).replace('.', "/")
-        )
+        let path = qualified_class(project, module).replace('.', "/");
+        format!("src/main/java/{path}.java")
     }
 
-    fn header(&self, project: &str, module: &Module, imports: &Imports) -> String {
-        let plain = imports
-            .iter()
-            .filter(|(_, callee)| !callee.is_aliased() && !module.reexports(callee));
-        let mut statics: Vec<String> = plain
-            .map(|(from, callee)| {
-                format!(
-                    "import static {}.{};",
-                    class(project, from),
-                    self.function_name(&callee.name)
-                )
-            })
-            .collect();
-        statics.sort_by(|a, b| a.trim_end_matches(';').cmp(b.trim_end_matches(';')));
-        let takes_list = |item: &Item| matches!(item, Item::Function(function) if function.parameters.iter().any(|p| matches!(p.kind, Type::List(_))));
-        let list = paragraph(
-            module
-                .items
-                .iter()
-                .any(takes_list)
-                .then(|| "import java.util.List;".to_owned()),
-        );
-        let (package, name) = (&module.path.package, module.path.name.to_pascal_case());
-        format!(
-            "package com.{project}.{package};\n\n{}{list}{}\npublic final class {name} {{\n",
-            paragraph(statics),
-            self.doc(&module.doc)
-        )
+    fn header(&self, project: &str, module: &Module) -> String {
+        let mut text = format!("package com.{project}.{};\n\n", module.path.package);
+        text += &static_imports(project, module);
+        if takes_a_list(module) {
+            text += "import java.util.List;\n\n";
+        }
+        let doc = self.doc(&module.doc);
+        let class = module.path.name.to_pascal_case();
+        text + &format!("{doc}\npublic final class {class} {{\n")
     }
 
     fn wraps_items_in_class(&self) -> bool {
@@ -66,7 +41,7 @@ impl Dialect for Java {
     fn imported(&self, project: &str, module: &ModulePath, callee: &Callee) -> String {
         let name = self.function_name(&callee.name);
         if callee.is_aliased() {
-            format!("{}.{name}", class(project, module))
+            format!("{}.{name}", qualified_class(project, module))
         } else {
             name
         }
@@ -89,47 +64,34 @@ impl Dialect for Java {
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
         let fields: Vec<String> = fields
             .iter()
-            .map(|field| {
-                format!(
-                    "\n        {} {}",
-                    self.type_name(&field.kind),
-                    self.local_name(&field.name)
-                )
-            })
+            .map(|field| format!("\n        {}", typed(field)))
             .collect();
-        format!(
-            "{}\npublic record {name}({}) {{}}",
-            self.doc(doc),
-            fields.join(",")
-        )
+        let fields = fields.join(",");
+        format!("{}\npublic record {name}({fields}) {{}}", self.doc(doc))
     }
 
     fn reexport(&self, project: &str, module: &ModulePath, callee: &Callee) -> String {
-        let (name, class) = (self.function_name(&callee.name), class(project, module));
-        format!(
-            "public static int {name}(int value, int factor) {{\n    return {class}.{name}(value, factor);\n}}"
-        )
+        let name = self.function_name(&callee.name);
+        let class = qualified_class(project, module);
+        let signature = format!("public static int {name}(int value, int factor)");
+        format!("{signature} {{\n    return {class}.{name}(value, factor);\n}}")
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!("{} {}", self.type_name(&p.kind), self.local_name(&p.name))
-        });
-        let returns = function
-            .returns
-            .as_ref()
-            .map_or("void".into(), |kind| self.type_name(kind));
-        format!(
-            "public static {returns} {}({parameters})",
-            self.function_name(&function.name)
-        )
+        let name = self.function_name(&function.name);
+        let parameters = comma_list(&function.parameters, typed);
+        let returns = match &function.returns {
+            Some(kind) => self.type_name(kind),
+            None => "void".into(),
+        };
+        format!("public static {returns} {name}({parameters})")
     }
 
-    fn declaration(&self, name: &str, value: &str, _: bool) -> String {
+    fn declaration(&self, name: &str, value: &str, _mutable: bool) -> String {
         format!("int {name} = {value}")
     }
 
-    fn condition(&self, keyword: &str, condition: &str) -> String {
+    fn conditional(&self, keyword: &str, condition: &str) -> String {
         format!("{keyword} ({condition})")
     }
 
@@ -152,4 +114,35 @@ impl Dialect for Java {
     fn text_is(&self, text: &str, literal: &str) -> String {
         format!("{literal}.equals({text})")
     }
+}
+
+fn qualified_class(project: &str, module: &ModulePath) -> String {
+    let class = module.name.to_pascal_case();
+    format!("com.{project}.{}.{class}", module.package)
+}
+
+fn typed(variable: &Variable) -> String {
+    let name = Java.local_name(&variable.name);
+    format!("{} {name}", Java.type_name(&variable.kind))
+}
+
+fn static_imports(project: &str, module: &Module) -> String {
+    let mut members = Vec::new();
+    for import in module.imports() {
+        let class = qualified_class(project, import.from);
+        for callee in import.callees {
+            if !callee.is_aliased() && !module.reexports(callee) {
+                members.push(format!("{class}.{}", Java.function_name(&callee.name)));
+            }
+        }
+    }
+    members.sort();
+    paragraph(members.iter().map(|name| format!("import static {name};")))
+}
+
+fn takes_a_list(module: &Module) -> bool {
+    module
+        .functions()
+        .flat_map(|function| &function.parameters)
+        .any(|parameter| matches!(parameter.kind, Type::List(_)))
 }

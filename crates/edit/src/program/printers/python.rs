@@ -1,7 +1,12 @@
+//! Prints Python.
+
 use heck::ToPascalCase;
 
-use super::{Dialect, Imports, by_module, comma_list, paragraph};
-use crate::program::{Callee, Function, Item, Module, ModulePath, Type, Variable};
+use super::dialect::{Dialect, annotated, comma_list, imported_names, paragraph};
+use crate::program::callee::{Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::module::{Import, Item, Module};
+use crate::program::operator::Operator;
 
 pub struct Python;
 
@@ -10,37 +15,21 @@ impl Dialect for Python {
         format!("{project}/{}/{}.py", module.package, module.name)
     }
 
-    fn header(&self, project: &str, module: &Module, imports: &Imports) -> String {
-        let has_record = module
-            .items
-            .iter()
-            .any(|item| matches!(item, Item::Record { .. }));
-        let standard =
-            paragraph(has_record.then(|| "from dataclasses import dataclass".to_owned()));
-        let import = |(from, callees): (&ModulePath, Vec<&Callee>)| {
-            let binding = |callee: &&Callee| {
-                if callee.is_aliased() {
-                    format!("{} as {}", callee.name, callee.binding())
-                } else {
-                    callee.name.clone()
-                }
-            };
-            format!(
-                "from {project}.{}.{} import {}",
-                from.package,
-                from.name,
-                comma_list(&callees, binding)
-            )
-        };
-        format!(
-            "{}\n\n{standard}{}",
-            self.doc(&module.doc),
-            paragraph(by_module(imports).map(import))
-        )
+    fn header(&self, project: &str, module: &Module) -> String {
+        let mut text = format!("{}\n\n", self.doc(&module.doc));
+        if has_a_record(module) {
+            text += "from dataclasses import dataclass\n\n";
+        }
+        let imports = module.imports();
+        text + &paragraph(imports.iter().map(|import| import_line(project, import)))
     }
 
     fn has_braces(&self) -> bool {
         false
+    }
+
+    fn blank_lines_between_items(&self) -> usize {
+        2
     }
 
     fn terminator(&self) -> &'static str {
@@ -70,33 +59,33 @@ impl Dialect for Python {
     }
 
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
-        let fields: String = fields
-            .iter()
-            .map(|field| format!("\n    {}: {}", field.name, self.type_name(&field.kind)))
-            .collect();
-        format!(
-            "@dataclass(frozen=True)\nclass {name}:\n    {}\n{fields}",
-            self.doc(doc)
-        )
+        let doc = self.doc(doc);
+        let mut text = format!("@dataclass(frozen=True)\nclass {name}:\n    {doc}\n");
+        for field in fields {
+            text += &format!("\n    {}", annotated(self, field));
+        }
+        text
     }
 
-    fn reexport(&self, _: &str, _: &ModulePath, callee: &Callee) -> String {
+    fn reexport(&self, _project: &str, _module: &ModulePath, callee: &Callee) -> String {
         format!("__all__ = [\"{}\"]", callee.name)
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!("{}: {}", p.name, self.type_name(&p.kind))
-        });
-        let returns = function
-            .returns
-            .as_ref()
-            .map_or("None".into(), |kind| self.type_name(kind));
+        let parameters = comma_list(&function.parameters, |variable| annotated(self, variable));
+        let returns = match &function.returns {
+            Some(kind) => self.type_name(kind),
+            None => "None".into(),
+        };
         format!("def {}({parameters}) -> {returns}", function.name)
     }
 
-    fn declaration(&self, name: &str, value: &str, _: bool) -> String {
+    fn declaration(&self, name: &str, value: &str, _mutable: bool) -> String {
         format!("{name} = {value}")
+    }
+
+    fn else_if_keyword(&self) -> &'static str {
+        "elif"
     }
 
     fn repeat(&self, counter: &str, times: &str) -> String {
@@ -111,13 +100,27 @@ impl Dialect for Python {
         format!("len({list})")
     }
 
-    fn operator(&self, operator: &'static str) -> &'static str {
+    fn negation(&self) -> &'static str {
+        "not "
+    }
+
+    fn operator(&self, operator: Operator) -> &'static str {
         match operator {
-            "&&" => "and",
-            "||" => "or",
-            "!" => "not ",
-            "/" => "//",
-            other => other,
+            Operator::And => "and",
+            Operator::Or => "or",
+            Operator::Divide => "//",
+            other => other.symbol(),
         }
     }
+}
+
+fn has_a_record(module: &Module) -> bool {
+    let mut items = module.items.iter();
+    items.any(|item| matches!(item, Item::Record { .. }))
+}
+
+fn import_line(project: &str, import: &Import) -> String {
+    let ModulePath { package, name } = import.from;
+    let names = imported_names(&Python, &import.callees);
+    format!("from {project}.{package}.{name} import {names}")
 }

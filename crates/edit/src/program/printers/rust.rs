@@ -1,55 +1,39 @@
+//! Prints Rust.
+
+use std::collections::BTreeMap;
+
 use heck::ToPascalCase;
 
-use super::{Dialect, Imports, by_module, comma_list, paragraph};
-use crate::program::{Callee, Function, Module, ModulePath, Type, Variable};
+use super::dialect::{Dialect, annotated, comma_list, imported_names, paragraph};
+use crate::program::callee::{Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::module::{Import, Module};
 
 pub struct Rust;
 
 impl Dialect for Rust {
-    fn path(&self, _: &str, module: &ModulePath) -> String {
+    fn path(&self, _project: &str, module: &ModulePath) -> String {
         format!("src/{}/{}.rs", module.package, module.name)
     }
 
-    fn build_files(&self, project: &str, modules: &[&Module]) -> Vec<(String, String)> {
-        let declare = |package: &[&Module]| {
-            let inner: String = package
-                .iter()
-                .map(|module| format!("    pub mod {};\n", module.path.name))
-                .collect();
-            format!("pub mod {} {{\n{inner}}}\n", package[0].path.package)
-        };
-        let root = modules
-            .chunk_by(|a, b| a.path.package == b.path.package)
-            .map(declare)
-            .collect::<Vec<_>>()
-            .join("\n");
+    fn build_files(&self, project: &str, modules: &[&Module]) -> BTreeMap<String, String> {
         let manifest =
             format!("[package]\nname = \"{project}\"\nversion = \"0.4.0\"\nedition = \"2021\"\n");
-        vec![("Cargo.toml".into(), manifest), ("src/lib.rs".into(), root)]
+        let packages: Vec<String> = modules
+            .chunk_by(|a, b| a.path.package == b.path.package)
+            .map(package_declaration)
+            .collect();
+        BTreeMap::from([
+            ("Cargo.toml".into(), manifest),
+            ("src/lib.rs".into(), packages.join("\n")),
+        ])
     }
 
-    fn header(&self, _: &str, module: &Module, imports: &Imports) -> String {
-        let import = |(from, callees): (&ModulePath, Vec<&Callee>)| {
-            let binding = |callee: &&Callee| {
-                if callee.is_aliased() {
-                    format!("{} as {}", callee.name, callee.binding())
-                } else {
-                    callee.name.clone()
-                }
-            };
-            let names = if callees.len() == 1 {
-                binding(&callees[0])
-            } else {
-                format!("{{{}}}", comma_list(&callees, binding))
-            };
-            (!module.reexports(callees[0]))
-                .then(|| format!("use crate::{}::{}::{names};", from.package, from.name))
-        };
-        format!(
-            "//! {}\n\n{}",
-            module.doc,
-            paragraph(by_module(imports).filter_map(import))
-        )
+    fn header(&self, _project: &str, module: &Module) -> String {
+        let mut imports = module.imports();
+        imports.retain(|import| !module.reexports(import.callees[0]));
+        let imports = paragraph(imports.iter().map(use_line));
+        format!("//! {}\n\n{imports}", module.doc)
     }
 
     fn doc(&self, text: &str) -> String {
@@ -75,34 +59,24 @@ impl Dialect for Rust {
     }
 
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
-        let owned = |kind: &Type| {
-            if *kind == Type::Text {
-                "String".into()
-            } else {
-                self.type_name(kind)
-            }
-        };
-        let fields: String = fields
-            .iter()
-            .map(|field| format!("    pub {}: {},\n", field.name, owned(&field.kind)))
-            .collect();
-        format!(
-            "{}\n#[derive(Debug, Clone)]\npub struct {name} {{\n{fields}}}",
-            self.doc(doc)
-        )
+        let doc = self.doc(doc);
+        let mut text = format!("{doc}\n#[derive(Debug, Clone)]\npub struct {name} {{\n");
+        for field in fields {
+            let kind = match &field.kind {
+                Type::Text => "String".into(),
+                other => self.type_name(other),
+            };
+            text += &format!("    pub {}: {kind},\n", field.name);
+        }
+        text + "}"
     }
 
-    fn reexport(&self, _: &str, module: &ModulePath, callee: &Callee) -> String {
-        format!(
-            "pub use crate::{}::{}::{};",
-            module.package, module.name, callee.name
-        )
+    fn reexport(&self, _project: &str, module: &ModulePath, callee: &Callee) -> String {
+        format!("pub use {}::{};", crate_path(module), callee.name)
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!("{}: {}", p.name, self.type_name(&p.kind))
-        });
+        let parameters = comma_list(&function.parameters, |variable| annotated(self, variable));
         let returns = match &function.returns {
             None => String::new(),
             Some(Type::Text) => " -> &'static str".into(),
@@ -112,7 +86,8 @@ impl Dialect for Rust {
     }
 
     fn declaration(&self, name: &str, value: &str, mutable: bool) -> String {
-        format!("let {}{name} = {value}", if mutable { "mut " } else { "" })
+        let keyword = if mutable { "let mut" } else { "let" };
+        format!("{keyword} {name} = {value}")
     }
 
     fn repeat(&self, counter: &str, times: &str) -> String {
@@ -129,5 +104,28 @@ impl Dialect for Rust {
 
     fn count(&self, list: &str) -> String {
         format!("{list}.len() as i64")
+    }
+}
+
+fn crate_path(module: &ModulePath) -> String {
+    format!("crate::{}::{}", module.package, module.name)
+}
+
+/// The modules are those of one package.
+fn package_declaration(modules: &[&Module]) -> String {
+    let mut text = format!("pub mod {} {{\n", modules[0].path.package);
+    for module in modules {
+        text += &format!("    pub mod {};\n", module.path.name);
+    }
+    text + "}\n"
+}
+
+fn use_line(import: &Import) -> String {
+    let path = crate_path(import.from);
+    let names = imported_names(&Rust, &import.callees);
+    if import.callees.len() == 1 {
+        format!("use {path}::{names};")
+    } else {
+        format!("use {path}::{{{names}}};")
     }
 }

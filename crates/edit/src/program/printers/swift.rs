@@ -1,54 +1,38 @@
+//! Prints Swift.
+
+use std::collections::BTreeMap;
+
 use heck::{ToLowerCamelCase, ToPascalCase};
 
-use super::{Dialect, Imports, by_module, comma_list, paragraph};
-use crate::program::{Callee, Function, Module, ModulePath, Reach, Type, Variable};
+use super::dialect::{Dialect, annotated, comma_list, paragraph};
+use crate::program::callee::{Access, Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::module::{Import, Module};
 
 pub struct Swift;
 
-fn target(module: &ModulePath) -> String {
-    format!("{}_{}", module.package, module.name).to_pascal_case()
-}
-
 impl Dialect for Swift {
-    fn path(&self, _: &str, module: &ModulePath) -> String {
-        format!(
-            "Sources/{}/{}.swift",
-            target(module),
-            module.name.to_pascal_case()
-        )
+    fn path(&self, _project: &str, module: &ModulePath) -> String {
+        let file = module.name.to_pascal_case();
+        format!("Sources/{}/{file}.swift", target(module))
     }
 
-    fn build_files(&self, project: &str, modules: &[&Module]) -> Vec<(String, String)> {
-        let declare = |module: &&Module| {
-            let needs: Vec<String> = by_module(&module.imports())
-                .map(|(from, _)| format!("\"{}\"", target(from)))
-                .collect();
-            let needs = if needs.is_empty() {
-                String::new()
-            } else {
-                format!(", dependencies: [{}]", needs.join(", "))
-            };
-            format!(
-                "        .target(name: \"{}\"{needs}),\n",
-                target(&module.path)
-            )
-        };
-        let (name, targets): (_, String) = (
-            project.to_pascal_case(),
-            modules.iter().map(declare).collect(),
-        );
-        let manifest = format!(
-            "// swift-tools-version:5.9\nimport PackageDescription\n\nlet package = Package(\n    name: \"{name}\",\n    targets: [\n{targets}    ]\n)\n"
-        );
-        vec![("Package.swift".into(), manifest)]
+    fn build_files(&self, project: &str, modules: &[&Module]) -> BTreeMap<String, String> {
+        let mut manifest = String::from("// swift-tools-version:5.9\n");
+        manifest += "import PackageDescription\n\n";
+        manifest += "let package = Package(\n";
+        manifest += &format!("    name: \"{}\",\n", project.to_pascal_case());
+        manifest += "    targets: [\n";
+        for module in modules {
+            manifest += &format!("        {},\n", target_declaration(module));
+        }
+        manifest += "    ]\n)\n";
+        BTreeMap::from([("Package.swift".into(), manifest)])
     }
 
-    fn header(&self, _: &str, module: &Module, imports: &Imports) -> String {
-        format!(
-            "// {}\n\n{}",
-            module.doc,
-            paragraph(by_module(imports).map(|(from, _)| format!("import {}", target(from))))
-        )
+    fn header(&self, _project: &str, module: &Module) -> String {
+        let imports = paragraph(module.imports().iter().map(import_line));
+        format!("// {}\n\n{imports}", module.doc)
     }
 
     fn terminator(&self) -> &'static str {
@@ -63,10 +47,10 @@ impl Dialect for Swift {
         name.to_lower_camel_case()
     }
 
-    fn imported(&self, _: &str, module: &ModulePath, callee: &Callee) -> String {
+    fn imported(&self, _project: &str, module: &ModulePath, callee: &Callee) -> String {
         let name = self.function_name(&callee.name);
         // An import brings in all of a module's names, so both sides of a clash need their module.
-        if callee.reach == Reach::Plain {
+        if callee.access == Access::Plain {
             name
         } else {
             format!("{}.{name}", target(module))
@@ -88,46 +72,31 @@ impl Dialect for Swift {
     }
 
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
-        let fields: String = fields
-            .iter()
-            .map(|field| {
-                format!(
-                    "    public let {}: {}\n",
-                    self.field(&field.name),
-                    self.type_name(&field.kind)
-                )
-            })
-            .collect();
-        format!("{}\npublic struct {name} {{\n{fields}}}", self.doc(doc))
+        let mut text = format!("{}\npublic struct {name} {{\n", self.doc(doc));
+        for field in fields {
+            text += &format!("    public let {}\n", annotated(self, field));
+        }
+        text + "}"
     }
 
-    fn reexport(&self, _: &str, module: &ModulePath, callee: &Callee) -> String {
-        format!(
-            "public let {0} = {1}.{0}",
-            self.function_name(&callee.name),
-            target(module)
-        )
+    fn reexport(&self, _project: &str, module: &ModulePath, callee: &Callee) -> String {
+        let name = self.function_name(&callee.name);
+        format!("public let {name} = {}.{name}", target(module))
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!(
-                "_ {}: {}",
-                self.local_name(&p.name),
-                self.type_name(&p.kind)
-            )
-        });
-        let returns = function.returns.as_ref().map_or(String::new(), |kind| {
-            format!(" -> {}", self.type_name(kind))
-        });
-        format!(
-            "public func {}({parameters}){returns}",
-            self.function_name(&function.name)
-        )
+        let name = self.function_name(&function.name);
+        let parameters = comma_list(&function.parameters, unlabelled);
+        let returns = match &function.returns {
+            Some(kind) => format!(" -> {}", self.type_name(kind)),
+            None => String::new(),
+        };
+        format!("public func {name}({parameters}){returns}")
     }
 
     fn declaration(&self, name: &str, value: &str, mutable: bool) -> String {
-        format!("{} {name} = {value}", if mutable { "var" } else { "let" })
+        let keyword = if mutable { "var" } else { "let" };
+        format!("{keyword} {name} = {value}")
     }
 
     fn repeat(&self, counter: &str, times: &str) -> String {
@@ -141,4 +110,27 @@ impl Dialect for Swift {
     fn count(&self, list: &str) -> String {
         format!("{list}.count")
     }
+}
+
+/// Each module is a build target of its own.
+fn target(module: &ModulePath) -> String {
+    format!("{}_{}", module.package, module.name).to_pascal_case()
+}
+
+fn target_declaration(module: &Module) -> String {
+    let name = target(&module.path);
+    let imports = module.imports();
+    if imports.is_empty() {
+        return format!(".target(name: \"{name}\")");
+    }
+    let dependencies = comma_list(&imports, |import| format!("\"{}\"", target(import.from)));
+    format!(".target(name: \"{name}\", dependencies: [{dependencies}])")
+}
+
+fn import_line(import: &Import) -> String {
+    format!("import {}", target(import.from))
+}
+
+fn unlabelled(parameter: &Variable) -> String {
+    format!("_ {}", annotated(&Swift, parameter))
 }

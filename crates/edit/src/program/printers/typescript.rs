@@ -1,42 +1,24 @@
+//! Prints TypeScript.
+
 use heck::{ToKebabCase, ToPascalCase};
 
-use super::{Dialect, Imports, by_module, comma_list, paragraph};
-use crate::program::{Callee, Function, Module, ModulePath, Type, Variable};
+use super::dialect::{Dialect, annotated, comma_list, imported_names, paragraph};
+use crate::program::callee::{Callee, ModulePath};
+use crate::program::function::{Function, Type, Variable};
+use crate::program::module::{Import, Module};
 
 pub struct TypeScript;
 
-fn specifier(module: &ModulePath) -> String {
-    format!("\"../{}/{}\"", module.package, module.name.to_kebab_case())
-}
-
 impl Dialect for TypeScript {
-    fn path(&self, _: &str, module: &ModulePath) -> String {
+    fn path(&self, _project: &str, module: &ModulePath) -> String {
         format!("src/{}/{}.ts", module.package, module.name.to_kebab_case())
     }
 
-    fn header(&self, _: &str, module: &Module, imports: &Imports) -> String {
-        let import = |(from, callees): (&ModulePath, Vec<&Callee>)| {
-            let binding = |callee: &&Callee| match callee.is_aliased() {
-                true => format!(
-                    "{} as {}",
-                    self.function_name(&callee.name),
-                    self.function_name(callee.binding())
-                ),
-                false => self.function_name(&callee.name),
-            };
-            (!module.reexports(callees[0])).then(|| {
-                format!(
-                    "import {{ {} }} from {};",
-                    comma_list(&callees, binding),
-                    specifier(from)
-                )
-            })
-        };
-        format!(
-            "// {}\n\n{}",
-            module.doc,
-            paragraph(by_module(imports).filter_map(import))
-        )
+    fn header(&self, _project: &str, module: &Module) -> String {
+        let mut imports = module.imports();
+        imports.retain(|import| !module.reexports(import.callees[0]));
+        let imports = paragraph(imports.iter().map(import_line));
+        format!("// {}\n\n{imports}", module.doc)
     }
 
     fn indent(&self) -> &'static str {
@@ -62,50 +44,38 @@ impl Dialect for TypeScript {
     }
 
     fn record(&self, name: &str, doc: &str, fields: &[Variable]) -> String {
-        let fields: String = fields
-            .iter()
-            .map(|field| {
-                format!(
-                    "  {}: {};\n",
-                    self.field(&field.name),
-                    self.type_name(&field.kind)
-                )
-            })
-            .collect();
-        format!("{}\nexport interface {name} {{\n{fields}}}", self.doc(doc))
+        let mut text = format!("{}\nexport interface {name} {{\n", self.doc(doc));
+        for field in fields {
+            text += &format!("  {};\n", annotated(self, field));
+        }
+        text + "}"
     }
 
-    fn reexport(&self, _: &str, module: &ModulePath, callee: &Callee) -> String {
-        format!(
-            "export {{ {} }} from {};",
-            self.function_name(&callee.name),
-            specifier(module)
-        )
+    fn reexport(&self, _project: &str, module: &ModulePath, callee: &Callee) -> String {
+        let name = self.function_name(&callee.name);
+        format!("export {{ {name} }} from {};", specifier(module))
     }
 
     fn signature(&self, function: &Function) -> String {
-        let parameters = comma_list(&function.parameters, |p| {
-            format!("{}: {}", self.local_name(&p.name), self.type_name(&p.kind))
-        });
-        let returns = function
-            .returns
-            .as_ref()
-            .map_or("void".into(), |kind| self.type_name(kind));
-        format!(
-            "export function {}({parameters}): {returns}",
-            self.function_name(&function.name)
-        )
+        let name = self.function_name(&function.name);
+        let parameters = comma_list(&function.parameters, |variable| annotated(self, variable));
+        let returns = match &function.returns {
+            Some(kind) => self.type_name(kind),
+            None => "void".into(),
+        };
+        format!("export function {name}({parameters}): {returns}")
     }
 
     fn declaration(&self, name: &str, value: &str, mutable: bool) -> String {
-        format!("{} {name} = {value}", if mutable { "let" } else { "const" })
+        let keyword = if mutable { "let" } else { "const" };
+        format!("{keyword} {name} = {value}")
     }
 
-    fn condition(&self, keyword: &str, condition: &str) -> String {
+    fn conditional(&self, keyword: &str, condition: &str) -> String {
         format!("{keyword} ({condition})")
     }
 
-    fn for_each(&self, item: &str, _: &str, list: &str) -> String {
+    fn for_each(&self, item: &str, _record: &str, list: &str) -> String {
         format!("for (const {item} of {list})")
     }
 
@@ -124,4 +94,13 @@ impl Dialect for TypeScript {
     fn text_is(&self, text: &str, literal: &str) -> String {
         format!("{text} === {literal}")
     }
+}
+
+fn specifier(module: &ModulePath) -> String {
+    format!("\"../{}/{}\"", module.package, module.name.to_kebab_case())
+}
+
+fn import_line(import: &Import) -> String {
+    let names = imported_names(&TypeScript, &import.callees);
+    format!("import {{ {names} }} from {};", specifier(import.from))
 }

@@ -32,13 +32,17 @@ pub enum Difficulty {
 
 repobench_common::deserialize_by_name!(Difficulty);
 
+/// What a task of one difficulty must have, at scale 1.
 pub struct Level {
     pub points: u32,
     pub edits: RangeInclusive<usize>,
+    /// The edits are spread over at least this many files.
+    pub least_files: usize,
     /// Lines of the largest file to edit.
     pub lines: RangeInclusive<usize>,
     /// Half the edits need at least this many lines to match in one place.
     pub anchor_lines: usize,
+    /// Other places that each edit could be taken to belong to.
     pub look_alikes: usize,
     pub stale_slices: usize,
     /// Unchanged lines that one block may quote.
@@ -51,6 +55,7 @@ impl Difficulty {
             Self::Easy => Level {
                 points: 1,
                 edits: 1..=3,
+                least_files: 1,
                 lines: 60..=150,
                 anchor_lines: 1,
                 look_alikes: 0,
@@ -60,6 +65,7 @@ impl Difficulty {
             Self::Medium => Level {
                 points: 3,
                 edits: 4..=8,
+                least_files: 2,
                 lines: 400..=800,
                 anchor_lines: 3,
                 look_alikes: 2,
@@ -69,6 +75,7 @@ impl Difficulty {
             Self::Hard => Level {
                 points: 6,
                 edits: 12..=25,
+                least_files: 2,
                 lines: 1200..=2000,
                 anchor_lines: 6,
                 look_alikes: 4,

@@ -1,0 +1,92 @@
+//! A user's repository as a source of tasks. Its files are only ever read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use repobench_syntax::{Language, sources};
+
+use super::assemble::Generated;
+use super::cut::cut_task;
+use super::families::catalog::recipe_of;
+use super::planted::outline::Outline;
+use crate::task::{LANGUAGES, Selection, Slot};
+
+pub struct Repository {
+    name: String,
+    files: BTreeMap<Language, Vec<Outline>>,
+}
+
+impl Repository {
+    pub fn read(root: &Path) -> Result<Self> {
+        let (root, name, paths) = sources::list(root, &LANGUAGES)?;
+        let outlines: Vec<Outline> = paths
+            .into_par_iter()
+            .filter_map(|(path, language)| Outline::read(&root, path, language))
+            .collect();
+        ensure!(
+            !outlines.is_empty(),
+            "{} has no file to cut a task from. Looked for source files of 30 to 2,500 lines \
+             that parse and hold functions",
+            root.display()
+        );
+        let mut files: BTreeMap<Language, Vec<Outline>> = BTreeMap::new();
+        for outline in outlines {
+            files.entry(outline.language).or_default().push(outline);
+        }
+        Ok(Self { name, files })
+    }
+
+    /// The tasks that the repository can supply. The others are named on stderr.
+    pub fn tasks(&self, seed: u64, selection: &Selection) -> Vec<Generated> {
+        let slots = self.slots(seed, selection);
+        let cuts: Vec<Option<Generated>> = slots.par_iter().map(|slot| self.task(slot)).collect();
+        let mut tasks = Vec::new();
+        let mut skipped = BTreeSet::new();
+        for (slot, cut) in slots.iter().zip(cuts) {
+            if let Some(task) = cut {
+                tasks.push(task);
+            } else {
+                skipped.insert(name_of_skipped(slot));
+            }
+        }
+        if !skipped.is_empty() {
+            eprintln!(
+                "note: for seed {seed}, these tasks cannot be cut from {} and are skipped: {}",
+                self.name,
+                Vec::from_iter(skipped).join(", ")
+            );
+        }
+        tasks
+    }
+
+    /// The selection's slots, in the languages that the repository has.
+    fn slots(&self, seed: u64, selection: &Selection) -> Vec<Slot> {
+        let mut slots = selection.slots(seed);
+        if selection.languages.is_empty() {
+            // A language is as likely as its share of the files.
+            let files = self.files.values().flatten();
+            let languages: Vec<Language> = files.map(|file| file.language).collect();
+            for slot in &mut slots {
+                slot.language = slot.dice("language").pick(&languages);
+            }
+        }
+        // `--language all` means all that the repository has.
+        if selection.languages.len() == LANGUAGES.len() {
+            slots.retain(|slot| self.files.contains_key(&slot.language));
+        }
+        slots
+    }
+
+    fn task(&self, slot: &Slot) -> Option<Generated> {
+        cut_task(slot, &self.name, self.files.get(&slot.language)?)
+    }
+}
+
+fn name_of_skipped(slot: &Slot) -> String {
+    match recipe_of(slot.family).planter {
+        Some(_) => format!("{} ({}, {})", slot.family, slot.difficulty, slot.language),
+        None => format!("{} (never cut from real code)", slot.family),
+    }
+}
