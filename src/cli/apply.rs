@@ -80,11 +80,10 @@ impl Apply {
     fn apply(&self, root: &Root, reply: &str) -> Result<Outcome, Refusal> {
         let (format, edits) = parse_reply(reply, self.format)?;
         let patched = root.plan(&edits)?;
-        let feedback = if self.dry_run {
-            Feedback::on(&patched)
-        } else {
-            write_and_review(root, &patched)?
-        };
+        if !self.dry_run {
+            root.write(&patched)?;
+        }
+        let feedback = Feedback::on(&patched);
         Ok(Outcome {
             format,
             patched,
@@ -146,16 +145,6 @@ impl Apply {
         }
         Ok(())
     }
-}
-
-/// Writing and parsing take about as long as each other, so they run side by side.
-fn write_and_review(root: &Root, patched: &Patched) -> Result<Feedback, Refusal> {
-    std::thread::scope(|scope| {
-        let writing = scope.spawn(|| root.write(patched));
-        let feedback = Feedback::on(patched);
-        writing.join().expect("writing does not panic")?;
-        Ok(feedback)
-    })
 }
 
 fn coloured(diff: &str) -> String {

@@ -5,7 +5,6 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-
 use repobench_completion::mine::{MineOptions, Repository};
 use repobench_completion::{ParquetRows, Row};
 

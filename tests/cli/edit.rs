@@ -248,3 +248,22 @@ To measure a model:
 ";
     assert!(stdout.ends_with(closing_words), "{stdout}");
 }
+
+#[test]
+fn a_task_cut_from_a_repository_quotes_its_code_unchanged() {
+    let dir = scratch();
+    let function = |number: usize| {
+        format!(
+            "def show_{number}(path, size):\n    first = f\"{{path}}:{number}\"\n    \
+             log(first, size + {number})\n    return f\"{{path}} {{first}} {number}\"\n\n\n"
+        )
+    };
+    dir.write("project/shown.py", String::from_iter((0..20).map(function)));
+    let tasks = records(&dir.ok("generate --from project --seeds 0..3 --difficulty easy"));
+    assert_ne!(tasks.len(), 0);
+    for task in tasks {
+        let prompt = task["messages"][1]["content"].as_str().unwrap();
+        assert!(!prompt.contains("shown.py:"), "{prompt}");
+        assert!(!prompt.contains("a/{path}"), "{prompt}");
+    }
+}

@@ -93,7 +93,8 @@ fn on_look_alike(specimen: &Specimen, dice: &mut Dice) -> Option<Probe> {
     misplaced.old = start..start + length;
     edits.sort_by_key(|edit| edit.old.start);
     let text = with_edits(&change.old, &change.new, &edits);
-    if !really_differ(&text, specimen.text) {
+    // In real code, the look-alike may read as the edit would leave it.
+    if !really_differ(&text, specimen.text) || text == specimen.task.files[change.path] {
         return None;
     }
     Some(specimen.probe("edit made on a look-alike", text, ANY_FLAW))

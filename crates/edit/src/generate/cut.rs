@@ -12,7 +12,7 @@ use super::look_alikes::are_copies;
 use super::material::Material;
 use super::planted::decoys::{copy_paths, drifted};
 use super::planted::outline::Outline;
-use super::planted::planting::{PATH_MARK, Planting};
+use super::planted::planting::{PATH_MARK, Planting, diff_header};
 use super::recipe::Planter;
 use crate::grade::grade;
 use crate::task::{Difficulty, Slot, Task};
@@ -148,7 +148,10 @@ impl<'a> Cutter<'a> {
             let text = drifted(&planting.before, file.language, &mut self.dice);
             self.material.files.insert(decoy, text);
         }
-        let step = planting.step.replace(PATH_MARK, &target);
+        // The code that a step quotes may hold the mark too.
+        let step = planting
+            .step
+            .replacen(&diff_header(PATH_MARK), &diff_header(&target), 1);
         self.steps.push(format!("In `{target}`: {step}"));
         self.material.files.insert(target.clone(), planting.before);
         self.material.expected.insert(target, planting.after);

@@ -4,8 +4,7 @@ use repobench_syntax::Language;
 
 use super::family::Family;
 
-/// Raised whenever generated tasks or verdicts change. Scores of different editions are not
-/// comparable.
+/// Raised whenever generated tasks change. Scores of different editions are not comparable.
 pub const EDITION: u32 = 1;
 
 pub const FAMILIES: [Family; 10] = [

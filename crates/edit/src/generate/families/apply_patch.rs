@@ -11,7 +11,9 @@ use crate::generate::drafted::draft::{AddedGroup, Draft};
 use crate::generate::drafted::twins::Twins;
 use crate::generate::planted::function::RealFunction;
 use crate::generate::planted::outline::Outline;
-use crate::generate::planted::planting::{PATH_MARK, Planting, Splice, find_hosts, spliced};
+use crate::generate::planted::planting::{
+    PATH_MARK, Planting, Splice, diff_header, find_hosts, spliced,
+};
 use crate::generate::recipe::{Planter, Recipe};
 use crate::program::{Assignment, Expr, Line, Module, Printer};
 
@@ -132,7 +134,7 @@ fn last_signature(lines: &[&str], signatures: &[String]) -> String {
 
 fn fenced_diff(path: &str, hunks: &str) -> String {
     let fence = fence_for(hunks);
-    format!("{fence}diff\n--- a/{path}\n+++ b/{path}\n{hunks}{fence}")
+    format!("{fence}diff\n{}{hunks}{fence}", diff_header(path))
 }
 
 // In real code.

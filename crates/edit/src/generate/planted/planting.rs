@@ -12,6 +12,10 @@ use crate::generate::listing::quoted_list;
 /// Stands, in a step, for the path that the file will have.
 pub const PATH_MARK: &str = "{path}";
 
+pub fn diff_header(path: &str) -> String {
+    format!("--- a/{path}\n+++ b/{path}\n")
+}
+
 pub struct Planting {
     pub before: String,
     pub after: String,
