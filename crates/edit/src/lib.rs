@@ -5,11 +5,13 @@
 //! - `grade` turns a reply into files, and files into a verdict. It knows only `task`.
 //! - `generate` makes tasks. All that is particular to a family is in that family's file.
 //! - `audit` tests the grader on generated tasks. No other module imports it.
+//! - `reach` is the second benchmark: its own tasks, families, ladder and audit, on the first four.
 
 pub mod audit;
 mod generate;
 mod grade;
 mod program;
+pub mod reach;
 mod task;
 #[cfg(test)]
 mod tests;

@@ -11,4 +11,5 @@ mod verdict;
 pub use files::{Comparer, compare_trees};
 pub use judge::{grade, grade_with};
 pub use refusal::Refusal;
+pub use reply::files_after;
 pub use verdict::Verdict;

@@ -79,3 +79,15 @@ fn check_echo(goal: &Goal, edits: &[Applied]) -> Result<(), Refusal> {
     }
     Ok(())
 }
+
+/// Every file as the reply leaves it, if the reply applies.
+pub fn files_after(goal: &Goal, reply: &str) -> Option<BTreeMap<String, String>> {
+    let mut files = goal.files.clone();
+    for (path, text) in read_reply(goal, reply).files.ok()? {
+        match text {
+            Some(text) => files.insert(path, text),
+            None => files.remove(&path),
+        };
+    }
+    Some(files)
+}

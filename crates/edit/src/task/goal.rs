@@ -30,3 +30,21 @@ pub struct Goal<'a> {
     pub echo_limits: Option<EchoLimits>,
     pub max_points: u32,
 }
+
+/// Says what is wrong with the files of a task that was read from a record.
+pub fn check_expected(
+    files: &BTreeMap<String, String>,
+    expected: &BTreeMap<String, String>,
+) -> Result<(), String> {
+    if expected.is_empty() {
+        return Err("`expected` is empty, so the task asks for nothing".to_owned());
+    }
+    for path in expected.keys() {
+        if !files.contains_key(path) {
+            return Err(format!(
+                "`expected` names {path}, which is not among `files`"
+            ));
+        }
+    }
+    Ok(())
+}

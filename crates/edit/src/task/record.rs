@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::changes_between;
 use super::difficulty::Difficulty;
 use super::family::Family;
-use super::goal::{EchoLimits, Goal};
+use super::goal::{EchoLimits, Goal, check_expected};
 
 pub const TASK_FORMAT_VERSION: u32 = 1;
 
@@ -68,17 +68,7 @@ impl Task {
                 self.format_version
             ));
         }
-        if self.expected.is_empty() {
-            return Err("`expected` is empty, so the task asks for nothing".to_owned());
-        }
-        for path in self.expected.keys() {
-            if !self.files.contains_key(path) {
-                return Err(format!(
-                    "`expected` names {path}, which is not among `files`"
-                ));
-            }
-        }
-        Ok(())
+        check_expected(&self.files, &self.expected)
     }
 
     pub(crate) fn goal(&self) -> Goal<'_> {

@@ -94,7 +94,7 @@ impl LanguageDeal {
 }
 
 /// The chosen items without repeats, or the default if there are none.
-fn distinct_or<T: Copy + PartialEq>(chosen: &[T], default: &[T]) -> Vec<T> {
+pub fn distinct_or<T: Copy + PartialEq>(chosen: &[T], default: &[T]) -> Vec<T> {
     if chosen.is_empty() {
         return default.to_vec();
     }
