@@ -9,6 +9,7 @@ use repobench_common::Ending;
 use repobench_completion::metrics::{Metrics, Similarity, Tally};
 use repobench_completion::mine::{MineOptions, Repository};
 use repobench_completion::{Row, Rules};
+use repobench_edit::reach::{ReachSelection, ReachSlot, ReachTask};
 use repobench_edit::{MAX_SCALE, Refusal, Selection, Task, Verdict};
 use repobench_patch::{Format, Patched};
 use repobench_syntax::Language;
@@ -37,6 +38,22 @@ pub fn generate(seed: u64, selection: &Selection) -> Result<Vec<Task>, Error> {
 /// Grades a reply. Any text gets a verdict.
 pub fn grade(task: &Task, reply: &str) -> Verdict {
     repobench_edit::grade(task, reply, Ending::Stop)
+}
+
+/// The reach tasks of a seed, at fixed rungs. The same seed gives the same bytes within a
+/// [`REACH_EDITION`](repobench_edit::reach::REACH_EDITION).
+pub fn generate_reach(seed: u64, selection: &ReachSelection) -> Result<Vec<ReachTask>, Error> {
+    selection.check().map_err(|cause| Error(anyhow!(cause)))?;
+    Ok(selection
+        .slots(seed)
+        .par_iter()
+        .map(ReachSlot::generate)
+        .collect())
+}
+
+/// Grades a reply to a reach task. Any text gets a verdict.
+pub fn grade_reach(task: &ReachTask, reply: &str) -> Verdict {
+    task.grade(reply, Ending::Stop)
 }
 
 /// Applies a reply to files in memory, given by path. Without a `format`, it is detected.

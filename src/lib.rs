@@ -23,11 +23,12 @@ mod facade;
 mod pack;
 mod warnings;
 
-pub use facade::{Error, apply, generate, grade, metrics, mine};
+pub use facade::{Error, apply, generate, generate_reach, grade, grade_reach, metrics, mine};
 pub use repobench_common::{Message, Reason};
 pub use repobench_completion::metrics::{CodeBleu, Metrics, Similarity};
 pub use repobench_completion::mine::MineOptions;
 pub use repobench_completion::{Row, Setting, Snippet};
+pub use repobench_edit::reach::{REACH_EDITION, ReachFamily, ReachSelection, ReachTask};
 pub use repobench_edit::{
     Difficulty, EDITION, EchoLimits, Family, Refusal, Selection, Task, Verdict,
 };

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
-use repobench_edit::{Difficulty, Family, Generated, MAX_SCALE, Selection};
+use repobench_edit::reach::{MAX_STEPS, ReachSelection};
+use repobench_edit::{Difficulty, Generated, MAX_SCALE, Selection};
 use repobench_patch::Format;
 use repobench_run::generate_edits;
 use repobench_syntax::Language;
 
 use super::choices::one_or_all;
-use super::output::tell;
+use super::families::{FamilyName, edit_families, edit_family, reach_families};
+use super::output::{tell, wrong_usage};
 
 pub const NO_TASKS: &str = "the repository supplies none of the chosen tasks";
 /// Keeps a fresh seed short enough to type.
@@ -33,8 +35,8 @@ pub struct TaskChoice {
     pub seeds: Option<Range<u64>>,
     /// The kinds of change [default: all]
     #[arg(long, value_delimiter = ',', value_name = "F,..")]
-    #[arg(value_parser = one_or_all::<Family>())]
-    family: Vec<Named<Family>>,
+    #[arg(value_parser = edit_family())]
+    family: Vec<FamilyName>,
     /// Each task is made in every language listed [default: one for each task]
     #[arg(long, value_delimiter = ',', value_name = "L,..")]
     #[arg(value_parser = one_or_all::<Language>())]
@@ -89,13 +91,49 @@ impl TaskChoice {
         generate_edits(seeds, &self.selection(), self.from.as_deref())
     }
 
+    pub fn reach_selection(&self, steps: &[u32]) -> ReachSelection {
+        let of_edit = [
+            ("--difficulty", !self.difficulty.is_empty()),
+            ("--scale", !self.scale.is_empty()),
+            ("--from", self.from.is_some()),
+        ];
+        if let Some((flag, _)) = of_edit.into_iter().find(|(_, is_given)| *is_given) {
+            wrong_usage(&format!(
+                "{flag} does not apply to reach, whose tasks are generated and differ in --steps"
+            ));
+        }
+        let mut selection = ReachSelection::default();
+        selection.steps = steps.to_vec();
+        selection.families = reach_families(&self.family);
+        selection.languages = self.language.concat();
+        selection.formats = self.format.concat();
+        selection
+    }
+
     pub fn selection(&self) -> Selection {
         let mut selection = Selection::default();
-        selection.families = self.family.concat();
+        selection.families = edit_families(&self.family);
         selection.languages = self.language.concat();
         selection.difficulties = self.difficulty.concat();
         selection.formats = self.format.concat();
         selection.scales = self.scale.clone();
         selection
     }
+}
+
+/// Turns `generate` and `audit` from edit to reach.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reach")]
+pub struct ReachSwitch {
+    /// Tasks of the reach benchmark. Its families are replay-edits, replay-refactors and
+    /// noisy-history
+    #[arg(long)]
+    pub reach: bool,
+    /// Each task is made at every length listed, from 1 to 16384
+    #[arg(long, requires = "reach", value_delimiter = ',', value_name = "N,..", value_parser = steps_parser())]
+    pub steps: Vec<u32>,
+}
+
+pub fn steps_parser() -> clap::builder::RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(MAX_STEPS))
 }

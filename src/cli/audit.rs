@@ -13,14 +13,16 @@ use repobench_report::{Table, figure};
 use repobench_run::progress_bar;
 use serde::Serialize;
 
-use super::arguments::{NO_TASKS, TaskChoice};
+use super::arguments::{NO_TASKS, ReachSwitch, TaskChoice};
 use super::output::{Status, print, print_json, tell};
+use super::reach_audit::audit_reach;
 
 const AFTER_HELP: &str = "\
 Without a seed, it audits 0..3.
 
-Example:
-  repobench audit --seeds 0..20 --language all --format all";
+Examples:
+  repobench audit --seeds 0..20 --language all --format all
+  repobench audit --reach --seeds 0..20 --language all";
 
 const DEFAULT_SEEDS: Range<u64> = 0..3;
 const TASKS_IN_BATCH: usize = 180;
@@ -30,13 +32,15 @@ const MAX_FAULTS_TOLD: usize = 50;
 #[command(after_help = AFTER_HELP)]
 pub struct AuditCommand {
     /// Write each varied file, and whether it passed, as JSON Lines, for other judges
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "reach")]
     variants: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     choice: TaskChoice,
+    #[command(flatten)]
+    reach: ReachSwitch,
 }
 
 /// A line of the `--variants` file.
@@ -69,6 +73,14 @@ struct AuditedTask {
 
 impl AuditCommand {
     pub fn execute(self) -> Result<Status> {
+        if self.reach.reach {
+            let seeds = self.choice.given_seeds().unwrap_or(DEFAULT_SEEDS);
+            return audit_reach(
+                seeds,
+                self.choice.reach_selection(&self.reach.steps),
+                self.json,
+            );
+        }
         let audit = self.audit_all()?;
         ensure!(audit.tasks > 0, NO_TASKS);
         let audit = audit.conclude();

@@ -14,7 +14,13 @@ pub struct Choices<V> {
     offered: Vec<&'static str>,
 }
 
-fn names_of<T: VariantArray + Display>() -> impl Iterator<Item = &'static str> {
+impl<V> Choices<V> {
+    pub fn new(parse: fn(&str) -> Result<V, String>, offered: Vec<&'static str>) -> Self {
+        Self { parse, offered }
+    }
+}
+
+pub fn names_of<T: VariantArray + Display>() -> impl Iterator<Item = &'static str> {
     T::VARIANTS.iter().map(|choice| &*choice.to_string().leak())
 }
 

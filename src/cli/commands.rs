@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   repobench run edit --quick                       Try it, on a tiny model in this process
   repobench run edit --model openai/NAME --seeds 0..5
+  repobench run reach --model openai/NAME          How long a chain of steps can it follow?
   repobench run retrieve --data path/to/repo --retriever usage
   repobench report runs/* --html report.html
   repobench pack src > prompt.md; repobench apply reply.md
@@ -43,11 +44,11 @@ enum Command {
     Regrade(resume::Regrade),
     /// Join the shards of a run
     Merge(resume::Merge),
-    /// Print edit tasks as JSON Lines
+    /// Print edit or reach tasks as JSON Lines
     Generate(Box<generate::Generate>),
     /// Grade replies that were got elsewhere
     Grade(grade::Grade),
-    /// Check that the edit benchmark passes right answers and fails wrong ones
+    /// Check that edit or reach passes right answers and fails wrong ones
     Audit(audit::AuditCommand),
     /// Make RepoBench rows from Python or Java repositories
     Mine(mine::Mine),
@@ -61,7 +62,7 @@ enum Command {
     Mcp(mcp::Mcp),
     /// Explain the scores of runs
     Report(report::Report),
-    /// Compare two runs task by task
+    /// Compare two runs task by task, or their reaches
     Compare(report::Compare),
     /// Rank the models of local runs
     Leaderboard(leaderboard::Leaderboard),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use repobench_report::{Results, Summary, View, compare, export, html, overview};
+use repobench_report::{Results, Summary, Table, View, compare, export, html, overviews};
 
 use super::output::{Status, print, print_json, print_one_or_all, tell, wrong_usage};
 use super::stored_runs::load_runs;
@@ -70,7 +70,7 @@ fn write_page(path: &Path, page: &str) -> Result<()> {
 fn markdown(runs: &[Results], summaries: &[Summary]) -> String {
     let mut parts = Vec::new();
     if runs.len() > 1 {
-        parts.push(overview(summaries).markdown());
+        parts.extend(overviews(summaries).iter().map(Table::markdown));
     }
     for (results, summary) in runs.iter().zip(summaries) {
         parts.push(View::of(results, summary).markdown());
@@ -85,7 +85,7 @@ fn terminal(runs: &[Results], summaries: &[Summary]) -> String {
         parts.push(View::of(results, summary).terminal());
     }
     if runs.len() > 1 {
-        parts.push(overview(summaries).terminal());
+        parts.extend(overviews(summaries).iter().map(Table::terminal));
     }
     parts.join("\n")
 }

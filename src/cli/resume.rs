@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use repobench_model::{Model, Settings, block_on};
 use repobench_report::Results;
-use repobench_run::{Attempt, RunFolder, execute, merge, regrade};
+use repobench_run::{Attempt, Benchmark, RunFolder, execute, merge, regrade};
 
 use super::conclusion::{AttemptEnd, conclude};
 use super::output::{Status, print_json, tell, wrong_usage};
@@ -65,13 +65,20 @@ impl Resume {
             "this run's replies came from a file, so there is no model to ask. {}",
             folder.how_to_finish()
         );
-        let model = self.reconnect(&mut folder)?;
+
         let has_new_limit =
             self.settings.max_output_tokens.is_some() || self.settings.context.is_some();
         let attempt = Attempt {
             max_cost: self.max_cost,
             retries_limited: self.retry_limited || has_new_limit,
         };
+        if attempt.retries_limited && folder.manifest.plan.benchmark() == Benchmark::Reach {
+            wrong_usage(
+                "--max-output-tokens, --context and --retry-limited do not apply to a reach run: \
+                 a reach holds for one limit, and for one try at each task. Start a new run",
+            );
+        }
+        let model = self.reconnect(&mut folder)?;
         let end = AttemptEnd {
             stop: execute(&mut folder, model.as_ref(), attempt)?,
             had_cost_limit: self.max_cost.is_some(),

@@ -8,6 +8,7 @@ mod mock;
 mod outputs;
 mod pinned;
 mod providers;
+mod reach;
 mod released;
 mod reports;
 mod resume;

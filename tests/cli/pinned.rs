@@ -151,3 +151,13 @@ fn the_audits_replies_keep_their_verdicts() {
         &digests_by(["kind", "outcome"], &lines(&verdicts)),
     );
 }
+
+#[test]
+fn a_seed_keeps_its_bytes_in_reach() {
+    let choice = "--seed 7 --steps 1,20,300 --language all --format xml,udiff";
+    let tasks = scratch().ok(&format!("generate --reach {choice}"));
+    snapshot(
+        "edition-1/reach.txt",
+        &digests_by(["family", "language"], &tasks),
+    );
+}

@@ -40,3 +40,16 @@ fn model_written_replies_keep_their_verdicts() {
         [Some(true); 4]
     );
 }
+
+/// Its figures hold only while the ladder takes the same way from the same verdicts.
+#[test]
+fn a_version_2_reach_run_still_opens() {
+    let run = fixture("v2/reach-run").display().to_string();
+    let dir = scratch();
+    let report = dir.ok(&format!("report {run} --html page.html --json"));
+    crate::snapshot("edition-1/reach-run.json", &report.replace(&run, "RUN"));
+    let verdicts = records(&dir.ok(&format!("grade {run}/tasks.jsonl {run}/log.jsonl")));
+    for entry in records(&std::fs::read_to_string(format!("{run}/log.jsonl")).unwrap()) {
+        assert!(verdicts.contains(&entry["verdict"]), "{}", entry["id"]);
+    }
+}

@@ -23,11 +23,11 @@ fn verdicts(dir: &Scratch, run: &str) -> BTreeMap<String, Value> {
         .collect()
 }
 
-fn prompt_of(request: &Request) -> &str {
+pub fn prompt_of(request: &Request) -> &str {
     request.body["messages"][1]["content"].as_str().unwrap()
 }
 
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     assert!(
         (0..60_000).any(|_| condition() || (std::thread::sleep(Duration::from_millis(2)), false).1)
     );

@@ -93,6 +93,7 @@ impl Contest {
         }
         match results.benchmark() {
             Benchmark::Edit => self.enter_seeds(results),
+            Benchmark::Reach => Err("is a reach run, which `report` and `compare` rank"),
             Benchmark::Retrieve | Benchmark::Complete | Benchmark::Pipeline => {
                 self.enter_repeats(results)
             }

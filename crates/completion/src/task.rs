@@ -107,9 +107,8 @@ impl LineTask {
         let language = self.language;
         let is_plain = matches!(self.prompt, Prompt::Raw(_)) && self.rules == Rules::RepoBench;
         Request {
-            prompt: self.prompt.clone(),
-            reference: self.next_line.clone(),
             is_enough: Box::new(move |text| is_enough(text, language, is_plain)),
+            ..Request::new(self.prompt.clone(), &self.next_line)
         }
     }
 

@@ -4,6 +4,7 @@ mod answer;
 mod apis;
 pub mod batch;
 mod command;
+mod control;
 mod diagnosis;
 mod embeddings;
 #[cfg(feature = "local")]

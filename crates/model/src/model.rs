@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
-use repobench_common::Ending;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::answer::Answer;
 use crate::command::Command;
+use crate::control::Control;
 use crate::fault::Fault;
 use crate::http::client::Client;
 #[cfg(feature = "local")]
@@ -40,7 +40,7 @@ impl Model {
             Backend::Http(client) => client.parameters(),
             #[cfg(feature = "local")]
             Backend::Local(model) => model.parameters(),
-            Backend::Reference | Backend::Empty | Backend::Command(_) => json!({}),
+            Backend::Control(_) | Backend::Command(_) => json!({}),
         }
     }
 
@@ -66,8 +66,7 @@ impl Model {
 }
 
 enum Backend {
-    Reference,
-    Empty,
+    Control(Control),
     Http(Box<Client>),
     Command(Command),
     #[cfg(feature = "local")]
@@ -78,8 +77,7 @@ impl Backend {
     async fn connect(settings: &Settings) -> Result<Self> {
         let (provider, name) = settings.provider()?;
         Ok(match provider {
-            Provider::Control if name == "reference" => Self::Reference,
-            Provider::Control => Self::Empty,
+            Provider::Control => Self::Control(Control::named(name).context("unknown control")?),
             Provider::Cmd => Self::Command(Command::new(settings)?),
             #[cfg(feature = "local")]
             Provider::Local => Self::Local(Arc::new(LocalModel::load(name, settings).await?)),
@@ -94,8 +92,7 @@ impl Backend {
 
     async fn ask(&self, request: &Arc<Request>) -> Result<Answer, Fault> {
         match self {
-            Self::Reference => Ok(Answer::of(&request.reference, Ending::Stop)),
-            Self::Empty => Ok(Answer::default()),
+            Self::Control(control) => control.answer(request),
             Self::Http(client) => client.ask(&request.prompt).await,
             Self::Command(command) => command.ask(&request.prompt).await,
             #[cfg(feature = "local")]

@@ -31,6 +31,19 @@ pub struct Request {
     pub prompt: Prompt,
     /// What `control/reference` answers. No other model sees it.
     pub reference: String,
+    /// What `control/slip-P` answers, given P. `None` for a task without steps.
+    pub with_slips: Box<dyn Fn(f64) -> Option<String> + Send + Sync>,
     /// Lets an in-process model stop once more text could not change the verdict.
     pub is_enough: Box<dyn Fn(&str) -> bool + Send + Sync>,
+}
+
+impl Request {
+    pub fn new(prompt: Prompt, reference: &str) -> Self {
+        Self {
+            prompt,
+            reference: reference.to_owned(),
+            with_slips: Box::new(|_| None),
+            is_enough: Box::new(|_| false),
+        }
+    }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use strum::{Display, VariantNames};
 
+use crate::control::Control;
 use crate::prices::Prices;
 use crate::provider::Provider;
 
@@ -150,8 +151,9 @@ impl Settings {
         };
         match provider {
             Provider::Control => ensure!(
-                ["reference", "empty"].contains(&name),
-                "unknown model `{model}`. The controls are control/reference and control/empty"
+                Control::named(name).is_some(),
+                "unknown model `{model}`. The controls are control/reference, control/empty and, \
+                 for reach, control/slip-P with P from 0 to 1"
             ),
             Provider::Cmd => {}
             _ => ensure!(
@@ -181,6 +183,22 @@ impl Settings {
     /// For a model behind an API. An in-process model has a lower default.
     pub(crate) fn api_output_limit(&self) -> u32 {
         self.max_output_tokens.unwrap_or(DEFAULT_OUTPUT_LIMIT)
+    }
+
+    /// The output limit that requests carry, where the settings alone say so.
+    pub fn output_limit(&self) -> Option<u32> {
+        match self.provider().ok()?.0 {
+            Provider::Control | Provider::Cmd => None,
+            Provider::Local => self.max_output_tokens,
+            _ => Some(self.api_output_limit()),
+        }
+    }
+
+    pub fn needs_reach_tasks(&self) -> bool {
+        let Ok((Provider::Control, name)) = self.provider() else {
+            return false;
+        };
+        matches!(Control::named(name), Some(Control::Slip(_)))
     }
 
     pub fn stall_timeout(&self) -> Duration {

@@ -8,6 +8,7 @@ use repobench_run::Benchmark;
 use serde::Serialize;
 
 use crate::facets::Facets;
+use crate::reach::ReachComparison;
 use crate::results::Results;
 use crate::statistics::{Weighted, paired_interval, pooled, weighted_mean};
 use crate::table::Table;
@@ -74,8 +75,31 @@ impl<'a> Identity<'a> {
     }
 }
 
-pub fn compare(a: &Results, b: &Results) -> Result<Comparison> {
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Compared {
+    Scores(Box<Comparison>),
+    Reaches(Box<ReachComparison>),
+}
+
+impl Compared {
+    pub fn view(&self) -> View {
+        match self {
+            Self::Scores(comparison) => comparison.view(),
+            Self::Reaches(comparison) => comparison.view(),
+        }
+    }
+}
+
+pub fn compare(a: &Results, b: &Results) -> Result<Compared> {
     check_comparable(a, b)?;
+    Ok(match a.benchmark() {
+        Benchmark::Reach => Compared::Reaches(ReachComparison::of(a, b)?.into()),
+        _ => Compared::Scores(compare_scores(a, b)?.into()),
+    })
+}
+
+fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
     let pairs = pairs(a, b);
     ensure!(
         !pairs.is_empty(),

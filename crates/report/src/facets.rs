@@ -3,6 +3,7 @@
 use anyhow::Result;
 use repobench_common::jsonl;
 use repobench_completion::{Rules, Setting};
+use repobench_edit::reach::ReachFamily;
 use repobench_edit::{Difficulty, Family};
 use repobench_patch::Format;
 use repobench_run::Benchmark;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 
 pub enum Facets {
     Edit(EditFacets),
+    Reach(ReachFacets),
     Line(LineFacets),
     Rank(RankFacets),
 }
@@ -26,6 +28,16 @@ pub struct EditFacets {
     pub format: Format,
     pub scale: u32,
     pub source: Option<Box<str>>,
+}
+
+#[derive(Deserialize)]
+pub struct ReachFacets {
+    pub id: Box<str>,
+    pub language: Language,
+    pub edition: u32,
+    pub family: ReachFamily,
+    pub format: Format,
+    pub steps: u32,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +63,7 @@ impl Facets {
     pub(crate) fn read(benchmark: Benchmark, line: &jsonl::Line) -> Result<Self> {
         Ok(match benchmark {
             Benchmark::Edit => Self::Edit(line.parse()?),
+            Benchmark::Reach => Self::Reach(line.parse()?),
             Benchmark::Complete | Benchmark::Pipeline => Self::Line(line.parse()?),
             Benchmark::Retrieve => Self::Rank(line.parse()?),
         })
@@ -58,6 +71,14 @@ impl Facets {
 
     pub fn edit(&self) -> Option<&EditFacets> {
         if let Self::Edit(task) = self {
+            Some(task)
+        } else {
+            None
+        }
+    }
+
+    pub fn reach(&self) -> Option<&ReachFacets> {
+        if let Self::Reach(task) = self {
             Some(task)
         } else {
             None
@@ -83,6 +104,7 @@ impl Facets {
     pub fn id(&self) -> &str {
         match self {
             Self::Edit(task) => &task.id,
+            Self::Reach(task) => &task.id,
             Self::Line(task) => &task.id,
             Self::Rank(task) => &task.id,
         }
@@ -91,6 +113,7 @@ impl Facets {
     pub fn format(&self) -> Option<Format> {
         match self {
             Self::Edit(task) => Some(task.format),
+            Self::Reach(task) => Some(task.format),
             Self::Line(_) | Self::Rank(_) => None,
         }
     }
@@ -98,7 +121,7 @@ impl Facets {
     /// The line that a row hides.
     pub fn next_line(&self) -> Option<&str> {
         match self {
-            Self::Edit(_) => None,
+            Self::Edit(_) | Self::Reach(_) => None,
             Self::Line(task) => Some(&task.next_line),
             Self::Rank(task) => Some(&task.next_line),
         }
@@ -122,6 +145,12 @@ impl Facets {
                 ("language", task.language.to_string()),
                 ("format", task.format.to_string()),
                 ("scale", task.scale.to_string()),
+            ],
+            Self::Reach(task) => vec![
+                ("family", task.family.to_string()),
+                ("steps", task.steps.to_string()),
+                ("language", task.language.to_string()),
+                ("format", task.format.to_string()),
             ],
             Self::Line(task) => vec![
                 ("language", task.language.to_string()),

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use repobench_model::DEFAULT_MODEL;
+use repobench_run::Benchmark;
 
 use crate::detail::EditDetail;
+use crate::reach;
 use crate::results::Results;
 use crate::summary::{Detail, Summary};
 use crate::wording::{counted, dollars, tokens};
@@ -17,20 +19,22 @@ const TINY_MODEL: &str = "The default model is tiny (135M parameters) and will f
 
 pub fn notes(results: &Results, summary: &Summary) -> Vec<String> {
     let manifest = &results.folder.manifest;
-    let [first_of_benchmark, second_of_benchmark] = of_benchmark(summary);
-    let notes = [
+    let warnings = [
         unanswered(results, summary),
         cut_off(results, summary),
         overflowed(results, summary),
         cut_prompts(summary),
-        first_of_benchmark,
-        second_of_benchmark,
+    ];
+    let remarks = [
         manifest.quick.then(|| QUICK.to_owned()),
         manifest.shard.map(|_| SHARD.to_owned()),
         (summary.model == DEFAULT_MODEL).then(|| TINY_MODEL.to_owned()),
         usage(results, summary),
     ];
-    notes.into_iter().flatten().collect()
+    let mut notes = Vec::from_iter(warnings.into_iter().flatten());
+    notes.extend(of_benchmark(summary));
+    notes.extend(remarks.into_iter().flatten());
+    notes
 }
 
 fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
@@ -51,6 +55,8 @@ fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
 fn how_to_ask_again(results: &Results, flag: &str) -> String {
     let out = results.folder.path.display();
     match results.folder.manifest.settings {
+        // A second chance for failures alone would stretch a reach.
+        Some(_) if results.benchmark() == Benchmark::Reach => String::new(),
         Some(_) => format!(" To ask again: `repobench resume {out} {flag}`."),
         None => String::new(),
     }
@@ -95,11 +101,15 @@ fn cut_prompts(summary: &Summary) -> Option<String> {
     })
 }
 
-fn of_benchmark(summary: &Summary) -> [Option<String>; 2] {
+fn of_benchmark(summary: &Summary) -> Vec<String> {
     match &summary.detail {
-        Detail::Edit(detail) => [strict_score(detail), standing(summary, detail)],
-        Detail::Lines(detail) => [each_repeat(&detail.repeats), None],
-        Detail::Retrieval(detail) => [skipped_rows(detail.skipped), None],
+        Detail::Edit(detail) => strict_score(detail)
+            .into_iter()
+            .chain(standing(summary, detail))
+            .collect(),
+        Detail::Reach(detail) => reach::notes(detail),
+        Detail::Lines(detail) => Vec::from_iter(each_repeat(&detail.repeats)),
+        Detail::Retrieval(detail) => Vec::from_iter(skipped_rows(detail.skipped)),
     }
 }
 

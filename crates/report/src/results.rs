@@ -1,16 +1,21 @@
 //! A run read for reporting: the few facts of each task and of its latest answers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use repobench_edit::reach::{ReachSlot, Slip};
 use repobench_edit::{Selection, Slot};
 use repobench_patch::Format;
-use repobench_run::{Benchmark, Question, RunFolder};
+use repobench_run::{Benchmark, Question, RunFolder, Task};
 
 use crate::facets::Facets;
 use crate::outcome::{Outcome, score};
 use crate::statistics::Weighted;
+
+/// Explaining a slip takes seconds in a long log, so only the page does it for all.
+const MOST_STEPS_EXPLAINED: u32 = 256;
+const MOST_FAILURES_EXPLAINED: usize = 40;
 
 pub struct Results {
     pub folder: RunFolder,
@@ -23,6 +28,8 @@ pub struct Results {
     pub faults: Vec<String>,
     /// Of every answer that was paid for, replaced ones too; `None` if any has no known cost.
     pub cost: Option<f64>,
+    /// For wrong replies to short reach tasks, by task and repeat: the one slip that explains each.
+    pub slips: BTreeMap<(usize, u32), Slip>,
 }
 
 /// One seed asked once in one format: what a leaderboard calls a run.
@@ -49,10 +56,15 @@ impl Results {
             outcomes: Vec::new(),
             faults: Vec::new(),
             cost: None,
+            slips: BTreeMap::new(),
         };
         results.read_tasks()?;
         if !results.tasks.is_empty() {
             results.read_log()?;
+        }
+        if results.benchmark() == Benchmark::Reach {
+            results.keep_to_the_ladder();
+            results.explain_slips()?;
         }
         Ok(results)
     }
@@ -66,8 +78,9 @@ impl Results {
             self.tasks.push(Facets::read(self.benchmark(), &line)?);
         }
         let expected = self.folder.manifest.tasks();
+        let grows = self.folder.manifest.plan.ladder().is_some();
         ensure!(
-            self.tasks.len() == expected,
+            grows || self.tasks.len() == expected,
             "{} should hold {expected} tasks but has {}",
             self.folder.path.display(),
             self.tasks.len()
@@ -100,13 +113,51 @@ impl Results {
         Ok(())
     }
 
+    /// Replays the ladder. After a verdict has changed, some answers are to tasks that it no
+    /// longer leads to; they were paid for, and do not count.
+    fn keep_to_the_ladder(&mut self) {
+        let Some(ladder) = self.folder.manifest.plan.ladder() else {
+            return;
+        };
+        let id = |outcome: &Outcome| self.tasks[outcome.task].id();
+        let verdicts: HashMap<&str, bool> = self
+            .outcomes
+            .iter()
+            .map(|outcome| (id(outcome), outcome.passed))
+            .collect();
+        let slots = ladder.slots(|slot| verdicts.get(slot.id().as_str()).copied());
+        let path: HashSet<String> = slots.iter().map(ReachSlot::id).collect();
+        self.outcomes.retain(|outcome| path.contains(id(outcome)));
+    }
+
+    fn explain_slips(&mut self) -> Result<()> {
+        let state = self.folder.whole_state()?;
+        let mut tried = 0;
+        for (position, task) in self.folder.tasks()?.enumerate() {
+            let Task::Reach(task) = task? else { continue };
+            for question in self.folder.questions(&task.id) {
+                if let Some(graded) = state.answer(&question)
+                    && !graded.verdict.passed()
+                    && task.steps <= MOST_STEPS_EXPLAINED
+                    && tried < MOST_FAILURES_EXPLAINED
+                {
+                    tried += 1;
+                    let slip = task.explain(&graded.answer.reply);
+                    self.slips
+                        .extend(slip.map(|slip| ((position, question.repeat), slip)));
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub fn benchmark(&self) -> Benchmark {
         self.folder.manifest.plan.benchmark()
     }
 
     /// The answers that the run consists of.
     pub fn expected(&self) -> usize {
-        self.tasks.len() * self.folder.manifest.repeats as usize
+        self.folder.manifest.tasks() * self.folder.manifest.repeats as usize
     }
 
     pub fn is_complete(&self) -> bool {

@@ -7,6 +7,7 @@ use repobench_completion::metrics::{Metrics, Similarity};
 
 use crate::detail::{EditDetail, Facet, LinesDetail, RetrievalDetail, Slice};
 use crate::outcome::{by_frequency, passes};
+use crate::reach::{self, OverviewRow};
 use crate::results::Results;
 use crate::summary::{Detail, Summary};
 use crate::table::Table;
@@ -18,6 +19,7 @@ const RUNS_WORTH_A_TABLE: RangeInclusive<usize> = 2..=20;
 pub fn tables(results: &Results, summary: &Summary) -> Vec<Table> {
     let mut tables = match &summary.detail {
         Detail::Edit(detail) => edit_tables(results, detail),
+        Detail::Reach(detail) => reach::tables(detail),
         Detail::Lines(detail) => line_tables(detail),
         Detail::Retrieval(detail) => vec![accuracy_table(detail)],
     };
@@ -163,8 +165,8 @@ fn accuracy_table(detail: &RetrievalDetail) -> Table {
     )
 }
 
-/// Several runs side by side.
-pub fn overview<'a>(summaries: impl IntoIterator<Item = &'a Summary>) -> Table {
+/// Several runs side by side: one table of scores, and one of reaches.
+pub fn overviews(summaries: &[Summary]) -> Vec<Table> {
     let header = [
         "model",
         "score",
@@ -174,11 +176,24 @@ pub fn overview<'a>(summaries: impl IntoIterator<Item = &'a Summary>) -> Table {
         "tasks",
         "folder",
     ];
-    Table::new(
-        "Cost against score",
-        header,
-        summaries.into_iter().map(overview_row),
-    )
+    let scored = summaries.iter().filter(|summary| summary.reach().is_none());
+    let mut tables = vec![
+        Table::new("Cost against score", header, scored.map(overview_row)),
+        reach::overview(summaries.iter().filter_map(reach_row).collect()),
+    ];
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+fn reach_row(summary: &Summary) -> Option<OverviewRow<'_>> {
+    Some(OverviewRow {
+        reach: summary.reach()?.overall.as_ref(),
+        name: label(&summary.model, summary.control),
+        output_limit: summary.output_limit,
+        cost_of_task: summary.cost_of_task(),
+        tasks: summary.tasks,
+        out: &summary.out,
+    })
 }
 
 fn overview_row(summary: &Summary) -> Vec<String> {
@@ -190,7 +205,7 @@ fn overview_row(summary: &Summary) -> Vec<String> {
     vec![
         label(&summary.model, summary.control),
         score,
-        range(summary.interval),
+        range(summary.score_interval()),
         dollars(summary.cost),
         summary.benchmark.to_string(),
         summary.tasks.to_string(),

@@ -2,6 +2,7 @@
 
 use crate::detail::LinesDetail;
 use crate::notes::notes;
+use crate::reach;
 use crate::results::Results;
 use crate::run_tables::tables;
 use crate::summary::{Detail, Summary};
@@ -27,12 +28,15 @@ fn headline(summary: &Summary) -> String {
         } = summary;
         return format!("Incomplete, so no score: {answered} of {tasks} tasks are answered.");
     }
+    if let Some(reach) = summary.reach().and_then(|detail| detail.overall.as_ref()) {
+        return reach::headline(reach, summary.output_limit);
+    }
     let Some(score) = summary.score else {
         return "No score: the run holds no tasks.".to_owned();
     };
-    let interval = format!("95% interval {}", range(summary.interval));
+    let interval = format!("95% interval {}", range(summary.score_interval()));
     match &summary.detail {
-        Detail::Edit(_) => format!("Score {score:.1} of 100 ({interval})"),
+        Detail::Edit(_) | Detail::Reach(_) => format!("Score {score:.1} of 100 ({interval})"),
         Detail::Retrieval(_) => format!("acc@1 {score:.2} over all rows ({interval})"),
         Detail::Lines(detail) => format!("EM {score:.2} ({interval}), {}", similarities(detail)),
     }

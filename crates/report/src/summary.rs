@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use repobench_common::{Reason, round};
+use repobench_edit::reach::Ladder;
 use repobench_run::{Benchmark, Plan};
 use serde::Serialize;
 
 use crate::detail::{EditDetail, LinesDetail, RetrievalDetail};
 use crate::outcome::{Outcome, reasons, score, total_tokens};
+use crate::reach::{OpenInterval, Reach, ReachDetail};
 use crate::results::Results;
 use crate::statistics::{pooled, quantile, share_interval};
 
@@ -32,7 +34,8 @@ pub struct Summary {
     /// Points out of 100, EM or acc@1. Like each headline figure, `None` while the run is
     /// incomplete.
     pub score: Option<f64>,
-    pub interval: Option<[f64; 2]>,
+    /// Of the score or, in a reach run, of the reach.
+    pub interval: Option<OpenInterval>,
     pub reasons: BTreeMap<Reason, usize>,
     pub truncated: usize,
     pub context_overflow: usize,
@@ -50,6 +53,7 @@ pub struct Summary {
 #[serde(untagged)]
 pub enum Detail {
     Edit(EditDetail),
+    Reach(ReachDetail),
     Lines(LinesDetail),
     Retrieval(RetrievalDetail),
 }
@@ -80,12 +84,15 @@ impl Summary {
             errors: results.expected() - outcomes.len(),
             complete: results.is_complete(),
             control: manifest.is_control(),
-            standard: has_score && detail.is_standard(),
+            standard: has_score && detail.is_standard(results),
             score: detail.score(outcomes).filter(|_| has_score),
-            interval: has_score.then(|| interval(results)),
+            interval: has_score.then(|| detail.interval(results)).flatten(),
             truncated: count(Reason::Truncated),
             context_overflow: count(Reason::ContextOverflow),
-            output_limit: limit_that_cut(outcomes),
+            output_limit: match detail {
+                Detail::Reach(_) => ReachDetail::output_limit(results),
+                _ => limit_that_cut(outcomes),
+            },
             suspected_cut_prompts: outcomes
                 .iter()
                 .filter(|one| looks_cut(results, one))
@@ -96,12 +103,31 @@ impl Summary {
             detail,
         }
     }
+
+    pub fn reach(&self) -> Option<&ReachDetail> {
+        if let Detail::Reach(detail) = &self.detail {
+            Some(detail)
+        } else {
+            None
+        }
+    }
+
+    /// The interval of the score. A reach run has none.
+    pub fn score_interval(&self) -> Option<[f64; 2]> {
+        let [low, high] = self.interval.filter(|_| self.reach().is_none())?;
+        Some([low?, high?])
+    }
+
+    pub fn cost_of_task(&self) -> Option<f64> {
+        Some(self.cost? / self.answered.max(1) as f64)
+    }
 }
 
 impl Detail {
     fn of(results: &Results, has_score: bool) -> Self {
         match &results.folder.manifest.plan {
             Plan::Edit { .. } => Self::Edit(EditDetail::of(results, has_score)),
+            Plan::Reach { .. } => Self::Reach(ReachDetail::of(results, has_score)),
             Plan::Retrieve { retriever, .. } => {
                 Self::Retrieval(RetrievalDetail::of(results, retriever))
             }
@@ -111,8 +137,14 @@ impl Detail {
         }
     }
 
-    fn is_standard(&self) -> bool {
+    fn is_standard(&self, results: &Results) -> bool {
         match self {
+            Self::Reach(_) => results
+                .folder
+                .manifest
+                .plan
+                .ladder()
+                .is_some_and(Ladder::is_standard),
             Self::Edit(detail) => detail.runs.iter().all(|run| run.standard),
             Self::Lines(_) | Self::Retrieval(_) => false,
         }
@@ -121,7 +153,18 @@ impl Detail {
     fn score(&self, outcomes: &[Outcome]) -> Option<f64> {
         match self {
             Self::Lines(detail) => detail.em,
-            Self::Edit(_) | Self::Retrieval(_) => Some(round(score(outcomes), 2)),
+            // A ladder keeps every model near half.
+            Self::Reach(detail) if detail.is_ladder => None,
+            Self::Edit(_) | Self::Reach(_) | Self::Retrieval(_) => Some(round(score(outcomes), 2)),
+        }
+    }
+
+    fn interval(&self, results: &Results) -> Option<OpenInterval> {
+        match self {
+            Self::Reach(detail) => detail.overall.as_ref().map(Reach::interval),
+            Self::Edit(_) | Self::Lines(_) | Self::Retrieval(_) => {
+                Some(interval(results).map(Some))
+            }
         }
     }
 }

@@ -1,14 +1,15 @@
 //! Where edit tasks come from: seeds, a repository, or a file.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
-use repobench_common::jsonl;
-use repobench_edit::{Generated, Repository, Selection, Slot, Task};
+use repobench_edit::{Generated, Repository, Selection, Slot};
 use serde::{Deserialize, Serialize};
+
+use crate::task::Task;
+use crate::task_file::tasks_in_file;
 
 /// Enough to keep each core busy, and few enough to keep memory small.
 const TASKS_FOR_EACH_THREAD: usize = 8;
@@ -34,7 +35,9 @@ impl EditSource {
                 repository,
             } => {
                 let generated = generate_edits(seeds.clone(), selection, repository.as_deref())?;
-                Ok(Box::new(generated.map(|generated| Ok(generated.task))))
+                Ok(Box::new(
+                    generated.map(|generated| Ok(Task::Edit(generated.task))),
+                ))
             }
         }
     }
@@ -64,26 +67,4 @@ fn generate_slots(slots: Vec<Slot>) -> impl Iterator<Item = Generated> {
         let batch = slots[first..].par_iter().take(size);
         batch.map(Slot::generate).collect::<Vec<_>>()
     })
-}
-
-/// The tasks of a file, checked, with no id twice.
-pub fn tasks_in_file(path: &Path) -> Result<impl Iterator<Item = Result<Task>> + use<>> {
-    let mut ids = HashSet::new();
-    Ok(jsonl::lines(path)?.map(move |line| read_task(&line?, &mut ids)))
-}
-
-fn read_task(line: &jsonl::Line, ids: &mut HashSet<String>) -> Result<Task> {
-    let task: Task = line
-        .parse()
-        .context("not a task as `repobench generate` writes it, without --prompts-only")?;
-    task.check()
-        .map_err(anyhow::Error::msg)
-        .with_context(|| line.place.clone())?;
-    ensure!(
-        ids.insert(task.id.clone()),
-        "{}: the id {} is used twice. Remove one of the two tasks",
-        line.place,
-        task.id
-    );
-    Ok(task)
 }

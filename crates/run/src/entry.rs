@@ -101,7 +101,7 @@ impl Entry {
     /// Reads the verdict as its benchmark's, so that a damaged one is named by its field.
     pub(crate) fn read(benchmark: Benchmark, line: &jsonl::Line) -> Result<Self> {
         match benchmark {
-            Benchmark::Edit => Self::read_as(line, Verdict::Edit),
+            Benchmark::Edit | Benchmark::Reach => Self::read_as(line, Verdict::Edit),
             Benchmark::Complete | Benchmark::Pipeline => Self::read_as(line, Verdict::Line),
             Benchmark::Retrieve => Self::read_as(line, Verdict::Rank),
         }

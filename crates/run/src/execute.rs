@@ -1,17 +1,16 @@
 //! Carries a run forward from wherever it stands: writes its tasks, then asks what is missing.
 
-use std::rc::Rc;
-
 use anyhow::Result;
 use repobench_model::{Model, block_on};
 
+use crate::agenda::{Agenda, Fixed};
+use crate::climb::Climb;
 use crate::entry::{Graded, Question};
 use crate::folder::RunFolder;
 use crate::prepare::prepare;
 use crate::progress::Progress;
-use crate::scheduler::{Budget, Job, Scheduler};
+use crate::scheduler::{Budget, Scheduler};
 use crate::stop::Stop;
-use crate::task::Task;
 
 /// What holds for this attempt only.
 #[derive(Default, Clone, Copy)]
@@ -38,45 +37,36 @@ pub fn execute(
     if folder.manifest.prepared.is_none() {
         prepare(folder, &is_open)?;
     }
-    let total = folder.manifest.tasks() * folder.manifest.repeats as usize;
-    let done = kept.answers().iter().filter(|is_kept| **is_kept).count();
     let mut stop = None;
-    if let Some((model, settings)) = model.zip(folder.manifest.settings.as_ref())
-        && done < total
-    {
-        let scheduler = Scheduler::new(
-            folder,
-            model,
-            settings,
-            Budget {
+    if let Some((model, settings)) = model.zip(folder.manifest.settings.as_ref()) {
+        let done = kept.answers().iter().filter(|is_kept| **is_kept).count();
+        let (mut agenda, done) = agenda(folder, &is_open, done)?;
+        let total = folder.manifest.tasks() * folder.manifest.repeats as usize;
+        if done < total {
+            let budget = Budget {
                 limit: attempt.max_cost,
                 spent: kept.spent,
-            },
-            Progress::start(done, total, folder.manifest.quick),
-        );
-        let jobs = folder.tasks()?.flat_map(|task| match task {
-            Ok(task) => open_jobs(folder, task, &is_open),
-            Err(error) => vec![Err(error)],
-        });
-        stop = block_on(scheduler.run(jobs))?;
+            };
+            let progress = Progress::start(done, total, folder.manifest.quick);
+            let scheduler = Scheduler::new(folder, model, settings, budget, progress);
+            stop = block_on(scheduler.run(&mut *agenda))?;
+        }
     }
     folder.sync()?;
     Ok(stop)
 }
 
-fn open_jobs(
-    folder: &RunFolder,
-    task: Task,
-    is_open: &dyn Fn(&Question) -> bool,
-) -> Vec<Result<Job>> {
-    let task = Rc::new(task);
-    let questions = folder.questions(task.id()).filter(is_open);
-    questions
-        .map(|question| {
-            Ok(Job {
-                question,
-                task: task.clone(),
-            })
-        })
-        .collect()
+/// Also gives how many of the `logged` answers count, for a ladder that was regraded may have left
+/// some behind.
+fn agenda<'a>(
+    folder: &'a RunFolder,
+    is_open: &'a dyn Fn(&Question) -> bool,
+    logged: usize,
+) -> Result<(Box<dyn Agenda + 'a>, usize)> {
+    let Some(ladder) = folder.manifest.plan.ladder() else {
+        return Ok((Box::new(Fixed::of(folder, is_open)?), logged));
+    };
+    let climb = Climb::resume(folder, ladder)?;
+    let answered = climb.answered();
+    Ok((Box::new(climb), answered))
 }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use repobench_common::jsonl;
+use repobench_edit::reach::Ladder;
 use repobench_model::{Prices, Secrets, Settings};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::entry::{Entry, Event, Graded, Question};
@@ -158,7 +160,27 @@ impl RunFolder {
         if self.manifest.tasks() == 0 {
             return Ok(Box::new(std::iter::empty()));
         }
-        Ok(Box::new(jsonl::lines(&self.path.join(TASKS))?))
+        let path = self.path.join(TASKS);
+        if self.manifest.plan.ladder().is_none() {
+            return Ok(Box::new(jsonl::lines(&path)?));
+        }
+        let length = self.whole_tasks()?.length;
+        let whole = jsonl::open(&path)?.take(length);
+        Ok(Box::new(jsonl::lines_of(whole, path.display().to_string())))
+    }
+
+    /// A ladder's tasks grow like the log, so a crash may tear the last.
+    fn whole_tasks(&self) -> Result<WholePart> {
+        let file = File::open(self.path.join(TASKS))
+            .with_context(|| format!("cannot open the tasks of {}", self.path.display()))?;
+        let is_whole = |line: &[u8]| serde_json::from_slice::<IgnoredAny>(line).is_ok();
+        Ok(WholePart::of(&file, is_whole)?)
+    }
+
+    pub(crate) fn tasks_appender(&self) -> Result<File> {
+        let file = File::options().append(true).open(self.path.join(TASKS))?;
+        self.whole_tasks()?.mend(&file)?;
+        Ok(file)
     }
 
     pub fn tasks(&self) -> Result<impl Iterator<Item = Result<Task>>> {
@@ -219,7 +241,12 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
         version <= FORMAT_VERSION.into(),
         "{folder} has format version {version}; update repobench to read it"
     );
-    serde_json::from_value(value).with_context(damaged)
+    let manifest: Manifest = serde_json::from_value(value).with_context(damaged)?;
+    ensure!(
+        manifest.plan.ladder().is_none_or(Ladder::is_sound),
+        damaged()
+    );
+    Ok(manifest)
 }
 
 /// Prices that `resume` was given count for the earlier answers too.

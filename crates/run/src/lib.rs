@@ -1,5 +1,7 @@
 //! Runs: what to ask, the folder that holds the answers, and the scheduling in between.
 
+mod agenda;
+mod climb;
 mod edit_source;
 mod entry;
 mod estimate;
@@ -13,6 +15,7 @@ mod plan;
 mod planning;
 mod prepare;
 mod progress;
+mod reach_source;
 mod regrade;
 mod replies;
 mod scheduler;
@@ -20,11 +23,12 @@ mod shard;
 mod state;
 mod stop;
 mod task;
+mod task_file;
 mod verdict;
 
 pub use edit_source::{EditSource, generate_edits};
 pub use entry::{Entry, Event, Graded, Question};
-pub use estimate::{Estimate, estimate};
+pub use estimate::{Estimate, Load, estimate};
 pub use execute::{Attempt, execute};
 pub use fingerprint::Fingerprint;
 pub use folder::RunFolder;
@@ -32,6 +36,7 @@ pub use manifest::{Manifest, UNNAMED};
 pub use merge::merge;
 pub use plan::{Benchmark, Plan};
 pub use progress::progress_bar;
+pub use reach_source::{ReachSource, generate_reach};
 pub use regrade::regrade;
 pub use replies::Replies;
 pub use shard::Shard;

@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::plan::Plan;
 use crate::shard::Shard;
 
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest layout of a run folder.
+pub const FORMAT_VERSION: u32 = 2;
 /// The model of replies that were brought without a name.
 pub const UNNAMED: &str = "unnamed";
 
@@ -45,7 +46,7 @@ pub struct Manifest {
 impl Manifest {
     pub fn new(plan: Plan, model: String, settings: Option<Settings>) -> Self {
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: plan.format_version(),
             program_version: env!("CARGO_PKG_VERSION").to_owned(),
             created: jiff::Timestamp::now().to_string(),
             plan,
@@ -60,7 +61,16 @@ impl Manifest {
         }
     }
 
-    /// How many tasks are written.
+    /// Notes that the tasks are written, and whether they are of `reach`.
+    pub(crate) fn set_prepared(&mut self, prepared: Prepared, is_reach: bool) {
+        if is_reach {
+            self.plan.note_reach_tasks();
+            self.format_version = self.plan.format_version();
+        }
+        self.prepared = Some(prepared);
+    }
+
+    /// How many tasks the run consists of, once that is known.
     pub fn tasks(&self) -> usize {
         self.prepared.as_ref().map_or(0, |prepared| prepared.tasks)
     }

@@ -2,10 +2,12 @@
 
 use repobench_completion::retrieve::RetrieverOptions;
 use repobench_completion::{DataOptions, PromptOptions};
+use repobench_edit::reach::{Ladder, REACH_EDITION};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumDiscriminants};
 
 use crate::edit_source::EditSource;
+use crate::reach_source::ReachSource;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, EnumDiscriminants)]
 #[serde(tag = "benchmark", rename_all = "lowercase")]
@@ -19,6 +21,10 @@ pub enum Plan {
     Edit {
         edition: u32,
         source: EditSource,
+    },
+    Reach {
+        edition: u32,
+        source: ReachSource,
     },
     Retrieve {
         data: DataOptions,
@@ -38,5 +44,41 @@ pub enum Plan {
 impl Plan {
     pub fn benchmark(&self) -> Benchmark {
         self.into()
+    }
+
+    pub fn ladder(&self) -> Option<&Ladder> {
+        match self {
+            Self::Reach {
+                source: ReachSource::Ladder(ladder),
+                ..
+            } => Some(ladder),
+            _ => None,
+        }
+    }
+
+    /// A file is read only once, for it may be a pipe. So a plan for one starts as `edit`, and this
+    /// is called when its tasks turn out to be of `reach`.
+    pub(crate) fn note_reach_tasks(&mut self) {
+        if let Self::Edit {
+            source: EditSource::File(path),
+            ..
+        } = self
+        {
+            *self = Self::Reach {
+                edition: REACH_EDITION,
+                source: ReachSource::File(path.clone()),
+            };
+        }
+    }
+
+    /// The oldest layout of a run folder that can hold it, so that older releases read what they can.
+    pub(crate) fn format_version(&self) -> u32 {
+        match self {
+            Self::Reach { .. } => 2,
+            Self::Edit { .. }
+            | Self::Retrieve { .. }
+            | Self::Complete { .. }
+            | Self::Pipeline { .. } => 1,
+        }
     }
 }

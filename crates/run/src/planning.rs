@@ -5,11 +5,12 @@ use rayon::prelude::*;
 use repobench_common::jsonl;
 use repobench_completion::retrieve::{RankTask, Retriever, RetrieverOptions};
 use repobench_completion::{DataOptions, LazyTokenizer, LineTask, PromptOptions, Row};
+use repobench_edit::reach::Ladder;
 
-use crate::edit_source::EditSource;
 use crate::fingerprint::Fingerprint;
 use crate::manifest::{Manifest, Prepared};
 use crate::plan::Plan;
+use crate::reach_source::ReachSource;
 use crate::shard::Shard;
 use crate::task::Task;
 
@@ -27,7 +28,12 @@ pub fn make_tasks(manifest: &Manifest, sink: &mut dyn TaskSink) -> Result<Prepar
     let mut picker = Picker::of(manifest);
     let mut skipped = 0;
     match &manifest.plan {
-        Plan::Edit { source, .. } => make_edits(source, &mut picker, sink)?,
+        Plan::Edit { source, .. } => make_edits(source.tasks()?, &mut picker, sink)?,
+        Plan::Reach {
+            source: ReachSource::Ladder(ladder),
+            ..
+        } => return prepared_ladder(ladder),
+        Plan::Reach { source, .. } => make_edits(source.fixed_tasks()?, &mut picker, sink)?,
         Plan::Retrieve { data, retriever } => {
             skipped = make_rankings(data, retriever, &mut picker, sink)?;
         }
@@ -94,11 +100,25 @@ impl Picker {
     }
 }
 
-fn make_edits(source: &EditSource, picker: &mut Picker, sink: &mut dyn TaskSink) -> Result<()> {
-    for task in source.tasks()?.take(picker.limit) {
+fn prepared_ladder(ladder: &Ladder) -> Result<Prepared> {
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add("ladder", &serde_json::to_string(ladder)?);
+    Ok(Prepared {
+        tasks: ladder.tasks(),
+        digest: fingerprint.hex(),
+        skipped: 0,
+    })
+}
+
+fn make_edits(
+    tasks: impl Iterator<Item = Result<Task>>,
+    picker: &mut Picker,
+    sink: &mut dyn TaskSink,
+) -> Result<()> {
+    for task in tasks.take(picker.limit) {
         let task = task?;
-        if picker.picks(&task.id, &task.solution) {
-            sink.take(Task::Edit(task), None)?;
+        if picker.picks(task.id(), task.reference()) {
+            sink.take(task, None)?;
         }
     }
     ensure!(picker.seen > 0, "there are no tasks to run");

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 use repobench_common::{Ending, jsonl};
 use repobench_edit::EDITION;
+use repobench_edit::reach::REACH_EDITION;
 use repobench_model::Answer;
 
 use crate::entry::{Entry, Question};
@@ -14,31 +15,44 @@ use crate::folder::RunFolder;
 use crate::plan::Plan;
 use crate::planning::{TaskSink, make_tasks};
 use crate::task::Task;
+use crate::task_file::OneBenchmark;
 
 const CANNOT_WRITE: &str = "cannot write the run's tasks";
 
 pub fn prepare(folder: &mut RunFolder, is_open: &dyn Fn(&Question) -> bool) -> Result<()> {
-    if let Plan::Edit { edition, .. } = folder.manifest.plan {
-        ensure!(
-            edition == EDITION,
-            "the run is of edition {edition}, and this version generates edition {EDITION}. \
-             Start a new run"
-        );
-    }
+    check_edition(&folder.manifest.plan)?;
     let mut writer = TaskWriter {
         folder,
         is_open,
         out: folder.tasks_writer()?,
         spinner: ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear),
         written: 0,
+        benchmark: OneBenchmark::default(),
     };
     let prepared = make_tasks(&folder.manifest, &mut writer)?;
     writer.out.flush().context(CANNOT_WRITE)?;
-    folder.manifest.prepared = Some(prepared);
+    let is_reach = writer.benchmark.is_reach();
+    folder.manifest.set_prepared(prepared, is_reach);
     folder.save_manifest()
 }
 
+/// Whether this version makes the tasks that the plan stands for.
+pub fn check_edition(plan: &Plan) -> Result<()> {
+    let (edition, ours) = match *plan {
+        Plan::Edit { edition, .. } => (edition, EDITION),
+        Plan::Reach { edition, .. } => (edition, REACH_EDITION),
+        Plan::Retrieve { .. } | Plan::Complete { .. } | Plan::Pipeline { .. } => return Ok(()),
+    };
+    ensure!(
+        edition == ours,
+        "the run is of edition {edition}, and this version generates edition {ours}. \
+         Start a new run"
+    );
+    Ok(())
+}
+
 struct TaskWriter<'a> {
+    benchmark: OneBenchmark,
     folder: &'a RunFolder,
     is_open: &'a dyn Fn(&Question) -> bool,
     out: BufWriter<File>,
@@ -52,6 +66,7 @@ impl TaskSink for TaskWriter<'_> {
     }
 
     fn take(&mut self, task: Task, ranking: Option<Vec<usize>>) -> Result<()> {
+        self.benchmark.admit(&task)?;
         self.written += 1;
         self.spinner
             .set_message(format!("{} tasks prepared", self.written));

@@ -12,12 +12,12 @@ use repobench_patch::internal::read_reply;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::edit_source::tasks_in_file;
 use crate::entry::{Entry, Question};
 use crate::fingerprint::Fingerprint;
 use crate::folder::RunFolder;
 use crate::manifest::Prepared;
 use crate::task::Task;
+use crate::task_file::{OneBenchmark, tasks_in_file};
 
 const TASKS_IN_BATCH: usize = 32;
 
@@ -123,14 +123,16 @@ impl Replies {
         let mut writer = folder.as_deref().map(RunFolder::tasks_writer).transpose()?;
         let mut entries = Vec::new();
         let mut fingerprint = Fingerprint::default();
+        let mut benchmark = OneBenchmark::default();
         for batch in jsonl::batches(tasks_in_file(tasks)?, TASKS_IN_BATCH) {
             let mut paired = Vec::new();
             for task in batch? {
-                fingerprint.add(&task.id, &task.solution);
+                fingerprint.add(task.id(), task.reference());
                 if let Some(writer) = &mut writer {
+                    benchmark.admit(&task)?;
                     jsonl::write(writer, &task)?;
                 }
-                paired.push((self.take(&task.id), Task::Edit(task)));
+                paired.push((self.take(task.id()), task));
             }
             let paired = paired.into_par_iter();
             entries.par_extend(paired.map(|(outcome, task)| entry_for(&task, outcome)));
@@ -143,7 +145,16 @@ impl Replies {
         self.check_none_is_left(tasks)?;
         if let Some((folder, mut writer)) = folder.zip(writer) {
             writer.flush()?;
-            store(folder, &entries, &fingerprint)?;
+            for entry in &entries {
+                folder.append(entry)?;
+            }
+            let prepared = Prepared {
+                tasks: entries.len(),
+                digest: fingerprint.hex(),
+                skipped: 0,
+            };
+            folder.manifest.set_prepared(prepared, benchmark.is_reach());
+            folder.save_manifest()?;
         }
         Ok(entries)
     }
@@ -169,16 +180,4 @@ fn entry_for(task: &Task, outcome: Outcome) -> Entry {
         }
         Err(fault) => Entry::fault(question, fault),
     }
-}
-
-fn store(folder: &mut RunFolder, entries: &[Entry], fingerprint: &Fingerprint) -> Result<()> {
-    for entry in entries {
-        folder.append(entry)?;
-    }
-    folder.manifest.prepared = Some(Prepared {
-        tasks: entries.len(),
-        digest: fingerprint.hex(),
-        skipped: 0,
-    });
-    folder.save_manifest()
 }

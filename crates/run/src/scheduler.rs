@@ -1,6 +1,5 @@
 //! Keeps a model busy and logs each answer as it arrives. It knows no benchmark.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,21 +8,16 @@ use futures_util::stream::FuturesUnordered;
 use repobench_model::{Answer, Fault, Model, Prices, Settings};
 use tokio::time::Instant;
 
-use crate::entry::{Entry, Question};
+use crate::agenda::{Agenda, Job};
+use crate::entry::Entry;
 use crate::folder::RunFolder;
 use crate::progress::Progress;
 use crate::stop::{Stop, interruption};
-use crate::task::Task;
 
 /// Answers that are nearly there are paid for already, so a stop waits a moment for them.
 const GRACE: Duration = Duration::from_secs(3);
 /// This many faults in a row point at the set-up rather than at the requests.
 const MOST_FAULTS_IN_A_ROW: usize = 12;
-
-pub struct Job {
-    pub question: Question,
-    pub task: Rc<Task>,
-}
 
 /// In US dollars.
 pub struct Budget {
@@ -86,29 +80,25 @@ impl<'a> Scheduler<'a> {
     }
 
     /// Gives the reason if it stopped before the last job.
-    pub async fn run(
-        mut self,
-        mut jobs: impl Iterator<Item = Result<Job>>,
-    ) -> Result<Option<Stop>> {
+    pub async fn run(mut self, agenda: &mut dyn Agenda) -> Result<Option<Stop>> {
         let mut in_flight = FuturesUnordered::new();
         let mut interrupt = std::pin::pin!(interruption());
         loop {
             while self.stop.is_none()
                 && in_flight.len() < self.concurrency
-                && let Some(job) = jobs.next()
+                && let Some(job) = agenda.next_job()?
             {
-                in_flight.push(ask(self.model, job?));
+                in_flight.push(ask(self.model, job));
             }
             if in_flight.is_empty() {
-                return Ok(self
-                    .stop
-                    .filter(|_| self.deadline.is_some() || jobs.next().is_some()));
+                let was_cut_short = self.deadline.is_some() || agenda.next_job()?.is_some();
+                return Ok(self.stop.filter(|_| was_cut_short));
             }
             tokio::select! {
                 biased;
                 () = &mut interrupt, if self.deadline.is_none() => self.give_up(Stop::Interrupted),
                 Some((job, outcome)) = in_flight.next() => match outcome {
-                    Ok(answer) => self.log_answer(job, answer)?,
+                    Ok(answer) => self.log_answer(job, answer, agenda)?,
                     Err(fault) => self.log_fault(job, fault)?,
                 },
                 () = passing_of(self.deadline) => return Ok(self.stop),
@@ -121,10 +111,11 @@ impl<'a> Scheduler<'a> {
         self.deadline = Some(Instant::now() + GRACE);
     }
 
-    fn log_answer(&mut self, job: Job, mut answer: Answer) -> Result<()> {
+    fn log_answer(&mut self, job: Job, mut answer: Answer, agenda: &mut dyn Agenda) -> Result<()> {
         answer.usage.cost = answer.usage.cost.or_else(|| self.prices?.of(answer.usage));
         let verdict = job.task.grade(&answer);
         let passed = verdict.passed();
+        agenda.note_verdict(&job.question, passed);
         let overrun = self.budget.pay_for(&answer);
         self.folder
             .append(&Entry::answered(job.question, answer, verdict))?;

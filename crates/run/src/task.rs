@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use repobench_common::jsonl;
+use repobench_common::{Message, jsonl};
 use repobench_completion::LineTask;
 use repobench_completion::retrieve::{Method, RankTask};
 use repobench_edit as edit;
+use repobench_edit::reach::ReachTask;
 use repobench_model::{Answer, Prompt, Request};
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ use crate::verdict::Verdict;
 #[serde(untagged)]
 pub enum Task {
     Edit(edit::Task),
+    Reach(ReachTask),
     Line(LineTask),
     Rank {
         #[serde(flatten)]
@@ -31,6 +33,7 @@ impl Task {
     pub(crate) fn read(plan: &Plan, line: &jsonl::Line) -> Result<Self> {
         Ok(match plan {
             Plan::Edit { .. } => Self::Edit(line.parse()?),
+            Plan::Reach { .. } => Self::Reach(line.parse()?),
             Plan::Complete { .. } | Plan::Pipeline { .. } => Self::Line(line.parse()?),
             Plan::Retrieve { retriever, .. } => Self::Rank {
                 task: line.parse()?,
@@ -47,19 +50,43 @@ impl Task {
     pub fn id(&self) -> &str {
         match self {
             Self::Edit(task) => &task.id,
+            Self::Reach(task) => &task.id,
             Self::Line(task) => &task.id,
             Self::Rank { task, .. } => &task.id,
+        }
+    }
+
+    /// Its chat prompt. A raw prompt or a retriever's query has no messages.
+    pub fn messages(&self) -> &[Message] {
+        match self {
+            Self::Edit(task) => &task.messages,
+            Self::Reach(task) => &task.messages,
+            Self::Line(LineTask {
+                prompt: Prompt::Chat(messages),
+                ..
+            }) => messages,
+            Self::Line(_) | Self::Rank { .. } => &[],
+        }
+    }
+
+    /// The reference reply, or the hidden line.
+    pub fn reference(&self) -> &str {
+        match self {
+            Self::Edit(task) => &task.solution,
+            Self::Reach(task) => &task.solution,
+            Self::Line(task) => &task.next_line,
+            Self::Rank { task, .. } => &task.next_line,
         }
     }
 
     /// What to ask a model. `None` for a task that a retriever answers.
     pub(crate) fn request(&self) -> Option<Request> {
         match self {
-            Self::Edit(task) => Some(Request {
-                prompt: Prompt::Chat(task.messages.clone()),
-                reference: task.solution.clone(),
-                is_enough: Box::new(|_| false),
-            }),
+            Self::Edit(task) => Some(Request::new(
+                Prompt::Chat(task.messages.clone()),
+                &task.solution,
+            )),
+            Self::Reach(task) => Some(reach_request(task.clone())),
             Self::Line(task) => Some(task.request()),
             Self::Rank { .. } => None,
         }
@@ -68,8 +95,20 @@ impl Task {
     pub fn grade(&self, answer: &Answer) -> Verdict {
         match self {
             Self::Edit(task) => Verdict::Edit(edit::grade(task, &answer.reply, answer.finish)),
+            Self::Reach(task) => Verdict::Edit(task.grade(&answer.reply, answer.finish)),
             Self::Line(task) => Verdict::Line(task.grade(answer)),
             Self::Rank { task, method } => Verdict::Rank(task.grade(&answer.reply, *method)),
         }
+    }
+}
+
+fn reach_request(mut task: ReachTask) -> Request {
+    let request = Request::new(
+        Prompt::Chat(std::mem::take(&mut task.messages)),
+        &task.solution,
+    );
+    Request {
+        with_slips: Box::new(move |chance| task.reply_with_slips(chance)),
+        ..request
     }
 }

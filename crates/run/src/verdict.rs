@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Verdict {
+    /// Of `edit` or `reach`, which share their grader.
     Edit(edit::Verdict),
     Line(LineVerdict),
     Rank(RankVerdict),

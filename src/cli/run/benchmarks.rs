@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::edit::RunEdit;
 use super::lines::{LineOptions, RunPipeline};
+use super::reach::RunReach;
 use super::retrieval::RunRetrieve;
 use crate::cli::output::Status;
 
@@ -12,6 +13,12 @@ Examples:
   repobench run edit --quick
   repobench run edit --model openai-compatible/NAME --base-url http://127.0.0.1:8080/v1
   repobench run edit --model anthropic/NAME,google/NAME --seeds 0..5 --format xml,udiff";
+
+const REACH_EXAMPLES: &str = "\
+Examples:
+  repobench run reach --model control/slip-0.01
+  repobench run reach --model anthropic/NAME --effort high --max-output-tokens 64000 --dry-run
+  repobench run reach --model ollama/NAME --steps 16,64 --seeds 0..10";
 
 const RETRIEVE_EXAMPLE: &str = "\
 Example:
@@ -32,6 +39,9 @@ pub enum Run {
     /// Can it make many exact edits, in a given format, in noisy context?
     #[command(after_help = EDIT_EXAMPLES)]
     Edit(RunEdit),
+    /// How long a chain of trivial steps, each dependent on all before it, can it follow?
+    #[command(after_help = REACH_EXAMPLES)]
+    Reach(RunReach),
     /// Which snippet from another file does the next line need?
     #[command(after_help = RETRIEVE_EXAMPLE)]
     Retrieve(RunRetrieve),
@@ -47,6 +57,7 @@ impl Run {
     pub fn execute(self) -> Result<Status> {
         match self {
             Self::Edit(run) => run.execute(),
+            Self::Reach(run) => run.execute(),
             Self::Retrieve(run) => run.execute(),
             Self::Complete(options) => options.complete(),
             Self::Pipeline(run) => run.execute(),

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use repobench_edit::{Difficulty, EDITION, Family, Selection};
-use repobench_model::Provider;
 use repobench_run::{EditSource, Plan};
 
 use super::model_run::ModelRun;
@@ -12,8 +11,6 @@ use crate::cli::arguments::TaskChoice;
 use crate::cli::output::{Status, wrong_usage};
 
 const QUICK_FAMILIES: [Family; 3] = [Family::RemoveCalls, Family::InsertGuard, Family::SwapArgs];
-/// The embedded model writes about ten tokens a second.
-const QUICK_LOCAL_OUTPUT: u32 = 160;
 
 #[derive(clap::Args)]
 pub struct RunEdit {
@@ -40,9 +37,7 @@ impl RunEdit {
         let quick_limit = self.tasks.as_ref().map(|_| QUICK_FAMILIES.len());
         let mut manifests = Vec::new();
         for mut settings in models {
-            if self.run.quick && settings.is(Provider::Local) {
-                settings.max_output_tokens.get_or_insert(QUICK_LOCAL_OUTPUT);
-            }
+            self.run.shorten_quick_replies(&mut settings);
             manifests.push(self.run.manifest(plan.clone(), settings, quick_limit));
         }
         self.run.start(manifests, None)

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use repobench_model::{Model, block_on};
-use repobench_report::{export, overview};
+use repobench_report::{export, overviews};
 use repobench_run::{Attempt, Manifest, RunFolder, Shard, Stop, execute};
 
 use super::folders::{folders_within, fresh_folders};
 use crate::cli::conclusion::{AttemptEnd, conclude};
-use crate::cli::output::{Status, print, print_one_or_all, tell};
+use crate::cli::output::{Status, print_one_or_all, print_tables, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -20,7 +20,7 @@ pub struct Launch {
     out: Option<PathBuf>,
     /// Only the first N tasks
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    limit: Option<u32>,
+    pub limit: Option<u32>,
     /// Only every Nth task, for job arrays; `merge` joins the shards
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -64,7 +64,7 @@ impl Launch {
         if self.json {
             print_one_or_all(&summaries)?;
         } else if summaries.len() > 1 {
-            print(&overview(&summaries).terminal())?;
+            print_tables(&overviews(&summaries))?;
         }
         let complete = summaries.iter().filter(|summary| summary.complete).count();
         Ok(Status::done_if(complete == paths.len()))

@@ -6,6 +6,7 @@ mod folders;
 mod launch;
 mod lines;
 mod model_run;
+mod reach;
 mod retrieval;
 
 pub use benchmarks::Run;

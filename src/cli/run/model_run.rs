@@ -3,13 +3,19 @@
 use std::path::Path;
 
 use anyhow::Result;
-use repobench_model::Settings;
+use repobench_model::{Provider, Settings};
 use repobench_report::{Table, dollars};
-use repobench_run::{Attempt, Estimate, Manifest, Plan, estimate};
+use repobench_run::{Attempt, EditSource, Estimate, Load, Manifest, Plan, estimate};
 
 use super::launch::Launch;
 use crate::cli::config::ModelChoice;
-use crate::cli::output::{Status, print, print_one_or_all};
+use crate::cli::output::{Status, print, print_one_or_all, wrong_usage};
+
+const BASIS: &str = "The output is that of the reference replies; reasoning comes on top.";
+const BASIS_OF_RANGE: &str = "At the low end the model fails at once, with short replies. At the \
+    high end it climbs to the top and fills its output limit each time. --max-cost sets a ceiling.";
+/// The embedded model writes about ten tokens a second.
+const QUICK_LOCAL_OUTPUT: u32 = 160;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -20,7 +26,7 @@ pub struct ModelRun {
     /// Ask each task this many times
     #[arg(long, value_name = "K", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    repeats: u32,
+    pub repeats: u32,
     /// Estimate tokens and cost, and ask nothing
     #[arg(long)]
     dry_run: bool,
@@ -34,6 +40,12 @@ pub struct ModelRun {
 }
 
 impl ModelRun {
+    pub fn shorten_quick_replies(&self, settings: &mut Settings) {
+        if self.quick && settings.is(Provider::Local) {
+            settings.max_output_tokens.get_or_insert(QUICK_LOCAL_OUTPUT);
+        }
+    }
+
     pub fn manifest(&self, plan: Plan, settings: Settings, quick_limit: Option<usize>) -> Manifest {
         Manifest {
             repeats: self.repeats,
@@ -44,6 +56,7 @@ impl ModelRun {
     }
 
     pub fn start(&self, manifests: Vec<Manifest>, export: Option<&Path>) -> Result<Status> {
+        manifests.iter().for_each(check_control_fits);
         if self.dry_run {
             self.print_estimates(manifests)?;
             return Ok(Status::Done);
@@ -78,20 +91,61 @@ impl ModelRun {
             "cost",
         ];
         print(&Table::new("Estimate", header, estimates.iter().map(estimate_row)).terminal())?;
-        print(
-            "Counted with GPT-4's tokenizer. The output is that of the reference replies; \
-             reasoning comes on top.\n",
-        )
+        let is_range = estimates.iter().any(|estimate| estimate.range.is_some());
+        let basis = if is_range { BASIS_OF_RANGE } else { BASIS };
+        print(&format!("Counted with GPT-4's tokenizer. {basis}\n"))
+    }
+}
+
+/// A file's tasks may be of either benchmark.
+fn check_control_fits(manifest: &Manifest) {
+    let may_have_steps = matches!(
+        manifest.plan,
+        Plan::Reach { .. }
+            | Plan::Edit {
+                source: EditSource::File(_),
+                ..
+            }
+    );
+    if !may_have_steps
+        && manifest
+            .settings
+            .as_ref()
+            .is_some_and(Settings::needs_reach_tasks)
+    {
+        wrong_usage("control/slip-P slips at the steps of a reach task. Use it with `run reach`");
     }
 }
 
 fn estimate_row(estimate: &Estimate) -> Vec<String> {
-    vec![
-        estimate.model.clone(),
-        estimate.requests.to_string(),
-        estimate.input_tokens.to_string(),
-        estimate.largest_prompt_tokens.to_string(),
-        estimate.output_tokens.to_string(),
-        dollars(estimate.cost),
+    let most = cells(&estimate.load);
+    let least = estimate
+        .range
+        .as_ref()
+        .map_or(most.clone(), |range| cells(&range.least));
+    let spans = least
+        .into_iter()
+        .zip(most)
+        .map(|(least, most)| span(least, most));
+    std::iter::once(estimate.model.clone())
+        .chain(spans)
+        .collect()
+}
+
+fn span(least: String, most: String) -> String {
+    if least == most {
+        most
+    } else {
+        format!("{least} to {most}")
+    }
+}
+
+fn cells(load: &Load) -> [String; 5] {
+    [
+        load.requests.to_string(),
+        load.input_tokens.to_string(),
+        load.largest_prompt_tokens.to_string(),
+        load.output_tokens.to_string(),
+        dollars(load.cost),
     ]
 }

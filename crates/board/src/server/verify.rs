@@ -14,7 +14,9 @@ use sha2::{Digest, Sha256};
 
 use super::records::{Dataset, DatasetRow, GradedRun, StoredReply};
 use crate::names::edit_board;
-use crate::upload::{FORMAT_VERSION, Upload, UploadedReply, UploadedRun, task_digest};
+use crate::upload::{
+    FORMAT_VERSION, NO_REACH_BOARD, Upload, UploadedReply, UploadedRun, task_digest,
+};
 
 const MOST_RUNS: usize = 50;
 const MOST_NAME_BYTES: usize = 200;
@@ -25,6 +27,8 @@ pub fn check(upload: &Upload) -> Result<(), String> {
     let has_empty_run = upload.runs.iter().any(|run| run.replies.is_empty());
     let fault = if upload.format_version > FORMAT_VERSION {
         "the upload's format is newer than this server".to_owned()
+    } else if upload.benchmark == Benchmark::Reach {
+        NO_REACH_BOARD.to_owned()
     } else if !is_name(&upload.model) {
         format!("the model's name must be 1 to {MOST_NAME_BYTES} bytes of printable text")
     } else if upload.model.to_lowercase().starts_with("control/") {

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use repobench_report::{Facets, Pass, Results};
-use repobench_run::{Fingerprint, Plan, Task, UNNAMED};
+use repobench_run::{Benchmark, Fingerprint, Plan, Task, UNNAMED};
 
-use super::record::{FORMAT_VERSION, Upload, UploadedReply, UploadedRun, task_digest};
+use super::record::{
+    FORMAT_VERSION, NO_REACH_BOARD, Upload, UploadedReply, UploadedRun, task_digest,
+};
 
 impl Upload {
     pub fn of(results: &Results) -> Result<Self> {
@@ -23,7 +25,7 @@ impl Upload {
             data: fingerprint.hex(),
             chat: match &manifest.plan {
                 Plan::Complete { prompt, .. } | Plan::Pipeline { prompt, .. } => prompt.chat,
-                Plan::Edit { .. } | Plan::Retrieve { .. } => false,
+                Plan::Edit { .. } | Plan::Reach { .. } | Plan::Retrieve { .. } => false,
             },
             runs: runs(results)?,
         })
@@ -38,6 +40,7 @@ fn check_is_rankable(results: &Results) -> Result<()> {
         "{} is a control, and controls are not ranked",
         manifest.model
     );
+    ensure!(results.benchmark() != Benchmark::Reach, NO_REACH_BOARD);
     ensure!(
         results.is_complete(),
         "the run is incomplete. {}",
@@ -73,7 +76,7 @@ fn runs(results: &Results) -> Result<Vec<UploadedRun>> {
     for (task, facets) in folder.tasks()?.zip(&results.tasks) {
         let digest = match task? {
             Task::Edit(task) => task_digest(&task),
-            Task::Line(_) | Task::Rank { .. } => String::new(),
+            Task::Reach(_) | Task::Line(_) | Task::Rank { .. } => String::new(),
         };
         for question in folder.questions(facets.id()) {
             let graded = state

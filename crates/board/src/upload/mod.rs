@@ -5,5 +5,6 @@ mod record;
 mod send;
 
 pub use record::{
-    FORMAT_VERSION, MAX_SENT_BYTES, ROUTE, Receipt, Upload, UploadedReply, UploadedRun, task_digest,
+    FORMAT_VERSION, MAX_SENT_BYTES, NO_REACH_BOARD, ROUTE, Receipt, Upload, UploadedReply,
+    UploadedRun, task_digest,
 };

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_SENT_BYTES: usize = 32 << 20;
+pub const NO_REACH_BOARD: &str = "the leaderboard has no board for reach";
 pub const ROUTE: &str = "/api/v1/runs";
 
 #[derive(Serialize, Deserialize)]

@@ -38,6 +38,9 @@ struct Columns {
     reasoning_tokens: Option<u64>,
     cost: Option<String>,
     latency_ms: Option<u32>,
+    /// Only a file with a reach run has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<String>,
 }
 
 /// Written apart from the rows, so that a run without answers has it too.
@@ -49,17 +52,20 @@ pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)
         .from_writer(out);
-    writer.write_record(HEADER.split(','))?;
+    let has_steps = runs
+        .iter()
+        .any(|results| results.benchmark() == Benchmark::Reach);
+    writer.write_record(HEADER.split(',').chain(has_steps.then_some("steps")))?;
     for results in runs {
         for outcome in &results.outcomes {
-            writer.serialize(Columns::of(results, outcome))?;
+            writer.serialize(Columns::of(results, outcome, has_steps))?;
         }
     }
     Ok(writer.flush()?)
 }
 
 impl Columns {
-    fn of(results: &Results, outcome: &Outcome) -> Self {
+    fn of(results: &Results, outcome: &Outcome, has_steps: bool) -> Self {
         let task = &results.tasks[outcome.task];
         let facets = task.named();
         let (max_points, es) = match outcome.mark {
@@ -92,6 +98,7 @@ impl Columns {
             reasoning_tokens: outcome.usage.reasoning,
             cost: outcome.usage.cost.map(|cost| figure(cost, 6)),
             latency_ms: outcome.latency_ms,
+            steps: has_steps.then(|| facet(&facets, "steps")),
         }
     }
 }

@@ -85,6 +85,7 @@ impl Browser {
             let task = task?;
             for question in folder.questions(task.id()) {
                 let standing = Standing::of(&state, &question);
+
                 let id = match folder.manifest.repeats {
                     1 => question.id,
                     _ => format!("{} #{}", question.id, question.repeat + 1),

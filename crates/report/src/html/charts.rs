@@ -26,7 +26,8 @@ pub struct PricedScore {
 }
 
 /// The end of an axis of four steps, each a round sum.
-fn axis_end(dearest: f64) -> f64 {
+pub fn axis_end(costs: impl Iterator<Item = f64>) -> f64 {
+    let dearest = costs.fold(LEAST_AXIS_DOLLARS, f64::max);
     let magnitude = 10f64.powf((dearest / 4.0).log10().floor());
     let ends = [4.0, 8.0, 20.0, 40.0].map(|steps| steps * magnitude);
     ends.into_iter()
@@ -36,12 +37,7 @@ fn axis_end(dearest: f64) -> f64 {
 
 /// The dots are numbered, for names would collide.
 pub fn cost_chart(points: &[PricedScore]) -> Markup {
-    let most = axis_end(
-        points
-            .iter()
-            .map(|point| point.cost)
-            .fold(LEAST_AXIS_DOLLARS, f64::max),
-    );
+    let most = axis_end(points.iter().map(|point| point.cost));
     let x = |cost: f64| 40.0 + 400.0 * cost / most;
     let y = |score: f64| 215.0 - 2.0 * score;
     html! {

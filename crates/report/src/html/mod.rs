@@ -3,6 +3,7 @@
 mod browser;
 mod charts;
 mod page;
+mod reach_charts;
 mod report;
 mod sections;
 

@@ -6,8 +6,9 @@ use maud::{Markup, html};
 use super::browser::task_browser;
 use super::charts::{PricedScore, cost_chart, score_bar};
 use super::page::page;
+use super::reach_charts::reach_charts;
 use crate::results::Results;
-use crate::run_tables::overview;
+use crate::run_tables::overviews;
 use crate::summary::Summary;
 use crate::view::View;
 use crate::wording::label;
@@ -20,6 +21,7 @@ pub fn report(runs: &[Results], summaries: &[Summary]) -> Result<String> {
     let content = html! {
         h1 { (TITLE) }
         @if runs.len() > 1 { (side_by_side(summaries)) }
+        (reach_charts(summaries))
         @for (results, summary) in runs.iter().zip(summaries) { (run_section(results, summary)) }
         h2 #tasks { "Tasks" }
         (task_browser(runs)?)
@@ -30,7 +32,7 @@ pub fn report(runs: &[Results], summaries: &[Summary]) -> Result<String> {
 fn side_by_side(summaries: &[Summary]) -> Markup {
     let priced: Vec<PricedScore> = summaries.iter().filter_map(priced_score).collect();
     html! {
-        (overview(summaries).html())
+        @for table in overviews(summaries) { (table.html()) }
         @if priced.len() > 1 {
             section.card { h3 { "Cost in US dollars, against score" } (cost_chart(&priced)) }
         }
@@ -41,7 +43,7 @@ fn priced_score(summary: &Summary) -> Option<PricedScore> {
     Some(PricedScore {
         name: label(&summary.model, summary.control),
         cost: summary.cost?,
-        score: summary.score?,
+        score: summary.score.filter(|_| summary.reach().is_none())?,
     })
 }
 
@@ -51,7 +53,7 @@ fn run_section(results: &Results, summary: &Summary) -> Markup {
         h2 { (view.title) }
         section.card {
             p.headline { (view.headline) }
-            @if let Some(score) = summary.score { (score_bar(score, summary.interval)) }
+            @if let (Some(score), None) = (summary.score, summary.reach()) { (score_bar(score, summary.score_interval())) }
             ul.notes { @for note in &view.notes { li { (note) } } }
         }
         div.grid { @for table in &view.tables { (table.html()) } }

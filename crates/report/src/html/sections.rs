@@ -2,6 +2,7 @@
 
 use repobench_common::Message;
 use repobench_completion::retrieve::RankTask;
+use repobench_edit::reach::Slip;
 use repobench_patch::internal::diff;
 use repobench_run::{Graded, Question, State, Task, Verdict};
 
@@ -47,6 +48,11 @@ pub fn sections(task: &Task, standing: &Standing, prompt_limit: usize) -> Vec<Se
         }
         Standing::Graded(Graded { answer, verdict }) => {
             let mut sections = explanation(task, verdict);
+            if let Task::Reach(task) = task
+                && !verdict.passed()
+            {
+                sections.extend(task.explain(&answer.reply).as_ref().map(slip_section));
+            }
             sections.push(prompt);
             sections.push(("Reasoning", answer.reasoning.clone()));
             sections.push(reply_section(shown_reply(task, &answer.reply)));
@@ -65,8 +71,10 @@ fn explanation(task: &Task, verdict: &Verdict) -> Vec<Section> {
             (DIFF_TITLE, verdict.diff.clone().unwrap_or_default()),
         ],
         Verdict::Line(verdict) => {
-            let (_, expected) = reference(task);
-            vec![(DIFF_TITLE, diff::between(&expected, &verdict.prediction, 0))]
+            vec![(
+                DIFF_TITLE,
+                diff::between(task.reference(), &verdict.prediction, 0),
+            )]
         }
         Verdict::Rank(_) => Vec::new(),
     }
@@ -75,6 +83,7 @@ fn explanation(task: &Task, verdict: &Verdict) -> Vec<Section> {
 fn prompt(task: &Task, limit: usize) -> Section {
     let text = match task {
         Task::Edit(task) => Message::joined(&task.messages),
+        Task::Reach(task) => Message::joined(&task.messages),
         Task::Line(task) => task.prompt.text(),
         Task::Rank { task, .. } => task.query.clone(),
     };
@@ -117,9 +126,15 @@ fn ranked_line(task: &RankTask, rank: usize, index: usize) -> String {
 }
 
 fn reference(task: &Task) -> Section {
-    match task {
-        Task::Edit(task) => ("Reference reply", task.solution.clone()),
-        Task::Line(task) => ("Expected line", task.next_line.clone()),
-        Task::Rank { task, .. } => ("Expected line", task.next_line.clone()),
-    }
+    let title = match task {
+        Task::Edit(_) | Task::Reach(_) => "Reference reply",
+        Task::Line(_) | Task::Rank { .. } => "Expected line",
+    };
+    (title, task.reference().to_owned())
+}
+
+fn slip_section(Slip { step, text, how }: &Slip) -> Section {
+    let explanation =
+        format!("Entry {step} of the log, `{text}`, {how}, gives exactly this result.");
+    ("The first step that explains it", explanation)
 }
