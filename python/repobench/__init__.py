@@ -3,18 +3,20 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, cast
+from typing import Any, Literal, cast, overload
 
 from . import _native
-from ._native import EDITION, InputError, Refused
-from .records import Message, Metrics, Patched, Task, Verdict
+from ._native import EDITION, REACH_EDITION, InputError, Refused
+from .records import Message, Metrics, Patched, ReachTask, Task, Verdict
 
 __all__ = [
     "EDITION",
+    "REACH_EDITION",
     "InputError",
     "Message",
     "Metrics",
     "Patched",
+    "ReachTask",
     "Refused",
     "Task",
     "Verdict",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 Names = str | Sequence[str] | None
+Steps = int | Sequence[int]
 
 
 def _names(names: Names) -> list[str]:
@@ -44,6 +47,7 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+@overload
 def generate(
     seed: int,
     *,
@@ -52,19 +56,47 @@ def generate(
     difficulty: Names = None,
     format: Names = None,
     scale: int = 1,
-) -> list[Task]:
-    """The tasks of a seed: by default, the 30 of a standard run. The choices are those of the command line."""
-    selection = {
-        "families": _names(family),
-        "languages": _names(language),
-        "difficulties": _names(difficulty),
-        "formats": _names(format),
-        "scales": [scale],
-    }
-    return cast(list[Task], json.loads(_native.generate(_checked_seed(seed), json.dumps(selection))))
+) -> list[Task]: ...
 
 
-def grade_batch(tasks: Iterable[Task | str], replies: Iterable[str]) -> list[Verdict]:
+@overload
+def generate(
+    seed: int,
+    *,
+    steps: Steps,
+    reach: Literal[True] = True,
+    family: Names = None,
+    language: Names = None,
+    format: Names = None,
+) -> list[ReachTask]: ...
+
+
+def generate(
+    seed: int,
+    *,
+    family: Names = None,
+    language: Names = None,
+    difficulty: Names = None,
+    format: Names = None,
+    scale: int = 1,
+    reach: bool = False,
+    steps: Steps | None = None,
+) -> list[Task] | list[ReachTask]:
+    """The tasks of a seed: by default, the 30 of a standard edit run. The choices are those of the command line.
+
+    With `steps` they are reach tasks, one for each family at each length.
+    """
+    shared = {"families": _names(family), "languages": _names(language), "formats": _names(format)}
+    if steps is None and not reach:
+        selection = json.dumps({**shared, "difficulties": _names(difficulty), "scales": [scale]})
+        return cast(list[Task], json.loads(_native.generate(_checked_seed(seed), selection)))
+    if steps is None or difficulty is not None or scale != 1:
+        raise InputError("reach tasks need `steps`, and take neither `difficulty` nor `scale`")
+    selection = json.dumps({**shared, "steps": [steps] if isinstance(steps, int) else list(steps)})
+    return cast(list[ReachTask], json.loads(_native.generate_reach(_checked_seed(seed), selection)))
+
+
+def grade_batch(tasks: Iterable[Task | ReachTask | str], replies: Iterable[str]) -> list[Verdict]:
     """Grades each reply against its task, on all cores and without the GIL. A task may be its JSON text."""
     tasks, replies = list(tasks), list(replies)
     if len(tasks) != len(replies):
@@ -78,7 +110,7 @@ def grade_batch(tasks: Iterable[Task | str], replies: Iterable[str]) -> list[Ver
     return cast(list[Verdict], json.loads(_native.grade(texts, pairs)))
 
 
-def grade(task: Task | str, reply: str) -> Verdict:
+def grade(task: Task | ReachTask | str, reply: str) -> Verdict:
     """Any text gets a verdict."""
     return grade_batch([task], [reply])[0]
 

@@ -1,4 +1,4 @@
-"""The edit benchmark for Inspect AI: `inspect eval repobench/edit --model NAME -T seed=7`."""
+"""The edit and reach benchmarks for Inspect AI: `inspect eval repobench/edit --model NAME -T seed=7`."""
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -39,6 +39,18 @@ def syntax_trees() -> Scorer:
     return score
 
 
+def _sample(one: repobench.Task | repobench.ReachTask, **facets: str | int) -> Sample:
+    system, user = (message["content"] for message in one["messages"])
+    metadata = {"task": {**one, "messages": []}, "family": one["family"], **facets}
+    prompt: list[ChatMessage] = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]
+    return Sample(id=one["id"], input=prompt, target=one["solution"], metadata=metadata)
+
+
+def _task_of(samples: list[Sample], edition: int) -> Task:
+    config = GenerateConfig(max_tokens=_OUTPUT_LIMIT)
+    return Task(dataset=samples, solver=ask(), scorer=syntax_trees(), config=config, version=edition)
+
+
 @task
 def edit(
     seed: int = 0,
@@ -55,15 +67,29 @@ def edit(
         for one in repobench.generate(
             each, family=family, language=language, difficulty=difficulty, format=format, scale=scale
         ):
-            system, user = (message["content"] for message in one["messages"])
-            metadata = {"task": {**one, "messages": []}, "family": one["family"], "difficulty": one["difficulty"]}
-            prompt: list[ChatMessage] = [ChatMessageSystem(content=system), ChatMessageUser(content=user)]
-            samples.append(Sample(id=one["id"], input=prompt, target=one["solution"], metadata=metadata))
-    config = GenerateConfig(max_tokens=_OUTPUT_LIMIT)
-    return Task(dataset=samples, solver=ask(), scorer=syntax_trees(), config=config, version=repobench.EDITION)
+            samples.append(_sample(one, difficulty=one["difficulty"]))
+    return _task_of(samples, repobench.EDITION)
+
+
+@task
+def reach(
+    steps: repobench.Steps = (16, 64, 256),
+    seed: int = 0,
+    seeds: int = 1,
+    family: repobench.Names = None,
+    language: repobench.Names = None,
+    format: repobench.Names = None,
+) -> Task:
+    """Reach tasks at fixed rungs. The ladder and the fit belong to the command line."""
+    samples = []
+    for each in range(seed, seed + seeds):
+        for one in repobench.generate(each, steps=steps, family=family, language=language, format=format):
+            samples.append(_sample(one, steps=one["steps"]))
+    return _task_of(samples, repobench.REACH_EDITION)
 
 
 # Inspect puts the import name before a task's name if the module lies in site-packages, or if an editable
 # distribution has that very name. Ours is `repobench-rs`, so an editable install must give the prefix itself.
 if registry_info(edit).name == "edit":
     edit = task(name="repobench/edit")(edit)
+    reach = task(name="repobench/reach")(reach)

@@ -16,6 +16,7 @@ import repobench
 _VERDICTS = pa.schema(
     [(name, pa.string()) for name in ["id", "family", "language", "difficulty", "format", "reply", "reason", "detail"]]
     + [("seed", pa.uint64()), ("passed", pa.bool_()), ("points", pa.int64()), ("max_points", pa.int64())]
+    + [("steps", pa.int64())]
 )
 Answerer = Callable[[list[repobench.Task]], list[str]]
 

@@ -25,6 +25,22 @@ class Task(TypedDict):
     solution: str
 
 
+class ReachTask(TypedDict):
+    id: str
+    format_version: int
+    edition: int
+    seed: int
+    family: str
+    language: str
+    format: str
+    steps: int
+    draw: int
+    messages: list[Message]
+    files: dict[str, str]
+    expected: dict[str, str]
+    solution: str
+
+
 class _Explanation(TypedDict, total=False):
     detail: str
     diff: str

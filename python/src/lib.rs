@@ -8,9 +8,9 @@ use pyo3::create_exception;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use repobench::{MineOptions, Task, Verdict};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use repobench::{MineOptions, ReachTask, Task, Verdict};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 create_exception!(
@@ -25,6 +25,8 @@ create_exception!(
     PyException,
     "A reply that cannot be applied. Its arguments are the reason and a message."
 );
+
+type Files = BTreeMap<String, String>;
 
 fn input_error(error: impl std::fmt::Display) -> PyErr {
     InputError::new_err(error.to_string())
@@ -45,25 +47,47 @@ fn to_json(value: &impl Serialize) -> PyResult<String> {
     serde_json::to_string(value).map_err(input_error)
 }
 
-fn parse_task(text: &str) -> PyResult<Task> {
-    let task: Task = parse("task", text)?;
-    let is_given = |path| task.files.contains_key(path);
-    if task.expected.is_empty() || !task.expected.keys().all(is_given) {
-        return Err(input_error(format!(
-            "in the task {}, `expected` must name one or more of its `files`",
-            task.id
-        )));
-    }
-    Ok(task)
+enum AnyTask {
+    Edit(Task),
+    Reach(ReachTask),
 }
 
-fn grade_reply(task: Option<&Task>, reply: &str) -> PyResult<Verdict> {
-    let task = task.ok_or_else(|| input_error("a reply has no task"))?;
-    Ok(repobench::grade(task, reply))
+/// The field that only a reach task has.
+#[derive(Deserialize)]
+struct Telltale {
+    steps: Option<IgnoredAny>,
+}
+
+fn parse_task(text: &str) -> PyResult<AnyTask> {
+    if parse::<Telltale>("task", text)?.steps.is_some() {
+        let task: ReachTask = parse("task", text)?;
+        check_expected(&task.id, &task.files, &task.expected)?;
+        return Ok(AnyTask::Reach(task));
+    }
+    let task: Task = parse("task", text)?;
+    check_expected(&task.id, &task.files, &task.expected)?;
+    Ok(AnyTask::Edit(task))
+}
+
+fn check_expected(id: &str, files: &Files, expected: &Files) -> PyResult<()> {
+    if expected.is_empty() || !expected.keys().all(|path| files.contains_key(path)) {
+        return Err(input_error(format!(
+            "in the task {id}, `expected` must name one or more of its `files`"
+        )));
+    }
+    Ok(())
+}
+
+fn grade_reply(task: Option<&AnyTask>, reply: &str) -> PyResult<Verdict> {
+    match task {
+        Some(AnyTask::Edit(task)) => Ok(repobench::grade(task, reply)),
+        Some(AnyTask::Reach(task)) => Ok(repobench::grade_reach(task, reply)),
+        None => Err(input_error("a reply has no task")),
+    }
 }
 
 fn grade_all(tasks: &[String], replies: &[(usize, String)]) -> PyResult<Vec<Verdict>> {
-    let tasks: Vec<Task> = tasks
+    let tasks: Vec<AnyTask> = tasks
         .par_iter()
         .map(|text| parse_task(text))
         .collect::<PyResult<_>>()?;
@@ -82,6 +106,15 @@ fn generate(py: Python, seed: u64, selection: &str) -> PyResult<String> {
     })
 }
 
+#[pyfunction]
+fn generate_reach(py: Python, seed: u64, selection: &str) -> PyResult<String> {
+    let selection = parse("selection", selection)?;
+    py.detach(|| {
+        let tasks = repobench::generate_reach(seed, &selection).map_err(input_error)?;
+        to_json(&tasks)
+    })
+}
+
 /// Each reply names its task by an index, so that a task with many replies crosses once.
 #[pyfunction]
 fn grade(py: Python, tasks: Vec<String>, replies: Vec<(usize, String)>) -> PyResult<String> {
@@ -89,12 +122,7 @@ fn grade(py: Python, tasks: Vec<String>, replies: Vec<(usize, String)>) -> PyRes
 }
 
 #[pyfunction]
-fn apply(
-    py: Python,
-    files: BTreeMap<String, String>,
-    reply: &str,
-    format: &str,
-) -> PyResult<String> {
+fn apply(py: Python, files: Files, reply: &str, format: &str) -> PyResult<String> {
     let format = parse("format", format)?;
     py.detach(|| match repobench::apply(&files, reply, format) {
         Ok(patched) => to_json(&json!({ "files": patched.files, "edits": patched.edits })),
@@ -135,9 +163,11 @@ fn mine(py: Python, repository: PathBuf, per_file: Option<usize>, seed: u64) -> 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("EDITION", repobench::EDITION)?;
+    module.add("REACH_EDITION", repobench::REACH_EDITION)?;
     module.add("InputError", module.py().get_type::<InputError>())?;
     module.add("Refused", module.py().get_type::<Refused>())?;
     module.add_function(wrap_pyfunction!(generate, module)?)?;
+    module.add_function(wrap_pyfunction!(generate_reach, module)?)?;
     module.add_function(wrap_pyfunction!(grade, module)?)?;
     module.add_function(wrap_pyfunction!(apply, module)?)?;
     module.add_function(wrap_pyfunction!(metrics, module)?)?;

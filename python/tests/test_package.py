@@ -160,3 +160,34 @@ def test_two_ray_workers_give_the_verdicts_and_rows_of_one_process(tmp_path):
     alone = {v["id"]: (v["passed"], v["reason"]) for v in repobench.grade_batch(tasks, answer(tasks))}
     assert {v["id"]: (v["passed"], v["reason"]) for v in pq.read_table(tmp_path / "verdicts").to_pylist()} == alone
     assert pq.read_table(tmp_path / "rows").to_pylist() == repobench.mine(source)
+
+
+def test_reach_tasks_are_those_of_the_command_line_and_grade_like_any_other():
+    tasks = repobench.generate(3, steps=[4, 40], language="go")
+    assert tasks == command_line("generate", "--reach", "--seed", "3", "--steps", "4,40", "--language", "go")
+    mixed = [*tasks, TASKS[0]]
+    assert all(verdict["passed"] for verdict in repobench.grade_batch(mixed, [task["solution"] for task in mixed]))
+    assert not repobench.grade(tasks[0], tasks[3]["solution"])["passed"]
+    rows = list(training.examples([3], steps=4, language="go"))
+    assert training.reward([tasks[0]["solution"], "No."], [row["task"] for row in rows[:2]]) == [1.0, 0.0]
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [{"steps": 0}, {"steps": -1}, {"steps": 16385}, {"steps": []}, {"reach": True}, {"steps": 4, "difficulty": "easy"}],
+)
+def test_a_wrong_choice_of_reach_tasks_is_refused(choice):
+    with pytest.raises(repobench.InputError):
+        repobench.generate(0, **choice)
+
+
+def test_inspect_runs_reach_by_name(tmp_path):
+    (log,) = inspect_eval("repobench/reach", task_args={"steps": 2}, model=_silent_model(), log_dir=str(tmp_path))
+    assert log.status == "success"
+    assert [sample.scores["syntax_trees"].metadata["reason"] for sample in log.samples] == ["no-edits"] * 3
+
+
+def _silent_model():
+    output = ModelOutput.from_content("mockllm/model", "No.")
+    output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
+    return get_model("mockllm/model", custom_outputs=[output] * 3)

@@ -3,14 +3,13 @@
 import json
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from compilers import EXTENSIONS, complaints, sources
 from conftest import records, repobench, write_tree
 
 SEEDS = os.environ.get("JUDGE_SEEDS", "0..1")
-EXTENSIONS = {"typescript": ".ts", "go": ".go", "python": ".py", "java": ".java", "rust": ".rs"}
 PLANTED = {
     "typescript": "export const planted: number = 'text';\n",
     "go": 'var planted int = "text"\n',
@@ -22,23 +21,6 @@ PLANTED = {
 
 def tasks_of(language, *more):
     return records(repobench("generate", "--seeds", SEEDS, "--language", language, *more))
-
-
-def sources(root, language):
-    return sorted(str(path) for path in root.rglob("*" + EXTENSIONS[language]))
-
-
-def complaints(language, root):
-    files = sources(root, language)
-    commands = {
-        "typescript": [["tsc", "--strict", "--noEmit", "--skipLibCheck", "--target", "es2020", *files]],
-        "go": [["go", "vet", "./..."]],
-        "python": [[sys.executable, "-m", "compileall", "-q", "."], [sys.executable, "-m", "pyflakes", "."]],
-        "java": [["javac", "-J-XX:TieredStopAtLevel=1", "-d", "classes", *files]],
-        "rust": [["rustc", "--edition=2021", "--crate-type=lib", "--emit=metadata", "src/lib.rs"]],
-    }
-    results = [subprocess.run(command, cwd=root, capture_output=True, text=True) for command in commands[language]]
-    return "".join(f"{root.name}: {done.stdout}{done.stderr}" for done in results if done.returncode)
 
 
 @pytest.mark.parametrize("language", EXTENSIONS)
