@@ -38,17 +38,23 @@ fn read_new_task(line: &jsonl::Line, ids: &mut HashSet<String>) -> Result<Task> 
 }
 
 fn read_task(line: &jsonl::Line) -> Result<Task> {
-    let telltale: Telltale = line.parse().context(NO_TASK)?;
-    let checked = if telltale.steps.is_some() {
-        let task: ReachTask = line.parse().context(NO_TASK)?;
-        task.check().map(|()| Task::Reach(task))
-    } else {
-        let task: edit::Task = line.parse().context(NO_TASK)?;
-        task.check().map(|()| Task::Edit(task))
+    // No reach task parses as an edit task, so the usual line is read only once.
+    let checked = match line.parse::<edit::Task>() {
+        Ok(task) => task.check().map(|()| Task::Edit(task)),
+        Err(_) if has_steps(line) => {
+            let task: ReachTask = line.parse().context(NO_TASK)?;
+            task.check().map(|()| Task::Reach(task))
+        }
+        Err(error) => return Err(error.context(NO_TASK)),
     };
     checked
         .map_err(anyhow::Error::msg)
         .with_context(|| line.place.clone())
+}
+
+fn has_steps(line: &jsonl::Line) -> bool {
+    line.parse()
+        .is_ok_and(|telltale: Telltale| telltale.steps.is_some())
 }
 
 /// Sees that the tasks of a run are all of `reach`, or none is.

@@ -11,7 +11,7 @@ use crate::reach::prompt::{NUMBERS_ARE_NO_TEXT, numbered_listing};
 use crate::reach::rule_file::{Rule, RuleFile, RuleMaker, module_paths};
 use crate::reach::script::{Brief, Files, LogEntry, Reading, Script, Wording, move_items};
 
-const MOST_RULES: usize = 150;
+const MOST_RULES: usize = 400;
 const LASTING_PERCENT: usize = 60;
 const MOST_LINES_IN_MOVE: usize = 4;
 
@@ -91,7 +91,8 @@ pub struct EditHistory {
 }
 
 pub fn draw(mut brief: Brief) -> EditHistory {
-    let size = (5 + 3 * brief.steps.isqrt()).min(MOST_RULES);
+    // It has one list where the other families have three.
+    let size = (3 * brief.size() - 10).min(MOST_RULES);
     let mut maker = RuleMaker::new(&mut brief.dice);
     let path = module_paths(&mut brief, 1).remove(0);
     let file = RuleFile::new(&mut brief, &mut maker, &path, size);
