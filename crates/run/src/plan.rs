@@ -71,7 +71,7 @@ impl Plan {
         }
     }
 
-    /// The oldest layout of a run folder that can hold it, so that older releases read what they can.
+    /// The oldest layout of a run folder that holds it, so that older releases read what they can.
     pub(crate) fn format_version(&self) -> u32 {
         match self {
             Self::Reach { .. } => 2,

@@ -180,8 +180,8 @@ fn priced_reach(series: &Series, x: &str) -> Markup {
     html! {
         g class=(series.class()) {
             polyline points={ (x) "," (low) " " (x) "," (high) } {}
-            circle.solid cx=(x) cy=(y) r="8" { title { (series.name) ": " (series.overall) } }
-            text.dot x=(x) y=(y) dy="4" text-anchor="middle" { (series.number) }
+            circle.solid cx=(x) cy=(y) r="4" { title { (series.name) ": " (series.overall) } }
+            text.title x=(x) y=(y) dx="8" dy="4" { (series.number) }
         }
     }
 }

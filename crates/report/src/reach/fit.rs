@@ -189,12 +189,19 @@ impl Reach {
     }
 
     pub fn interval(&self) -> OpenInterval {
-        let low = rounded(self.spread.quantile(TAIL).min(self.edge));
-        let high = rounded(self.spread.quantile(1.0 - TAIL).max(self.edge));
+        let low = rounded(self.end_at(TAIL).min(self.edge));
+        let high = rounded(self.end_at(1.0 - TAIL).max(self.edge));
         [
             (!self.may_be_lower).then_some(low),
             (!self.may_be_higher).then_some(high),
         ]
+    }
+
+    /// What is piled up on a bound lies on it, and not round the nearest point of the grid.
+    fn end_at(&self, share: f64) -> f64 {
+        let end = self.spread.quantile(share);
+        let is_on_bound = self.value().is_none() && (end - self.edge).abs() < EDGE_STEP;
+        if is_on_bound { self.edge } else { end }
     }
 
     pub fn may_be(&self, value: f64) -> bool {
@@ -271,7 +278,7 @@ mod tests {
             ("below 1".to_owned(), None)
         );
         assert_eq!(strong.to_string(), "above 16384");
-        assert_eq!(strong.interval()[1], None);
+        assert_eq!(strong.interval(), [Some(16_384.0), None]);
         assert_eq!(
             Reach::overall(&[&strong, &middling]).unwrap().to_string(),
             "above 1024"

@@ -1,4 +1,4 @@
-//! The families. Each is one file, and nothing else names one.
+//! The families. Each is one module, and nothing else names one.
 
 mod noisy_history;
 mod replay_edits;

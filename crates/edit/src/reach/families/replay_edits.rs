@@ -1,7 +1,7 @@
 //! `replay-edits`: a line editor's history, to be carried out on one file.
 //!
-//! Random edits would overwrite each other. Here some lines are *lasting*: no step deletes one, none
-//! changes one twice, and every move shifts one. So a slip is still there at the end.
+//! Random edits would overwrite each other. Here some lines are *lasting*: no step deletes one,
+//! none changes one twice, and every move shifts one. So a slip is still there at the end.
 
 use std::collections::HashSet;
 
