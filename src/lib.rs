@@ -18,6 +18,7 @@
 
 #![deny(missing_docs)]
 
+mod applying;
 mod cli;
 mod facade;
 mod pack;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use repobench_edit::file_listing;
-use repobench_patch::internal::{MAX_FILE_BYTES, Workspace, tutorial};
+use repobench_patch::internal::{MAX_FILE_BYTES, Workspace, may_hold_keys, tutorial};
 use repobench_patch::{Format, Root};
 use repobench_syntax::sources::{project_files, relative_name};
 
@@ -20,36 +21,38 @@ pub struct Pack {
 
 const HEADING: &str = "# How to write edits\n\n";
 
-const KEY_FILES: [&str; 9] = [
-    ".envrc",
-    ".netrc",
-    ".npmrc",
-    ".pypirc",
-    ".git-credentials",
-    "credentials",
-    "id_rsa",
-    "id_ecdsa",
-    "id_ed25519",
-];
-const KEY_ENDINGS: [&str; 2] = [".pem", ".key"];
-const TEMPLATE_WORDS: [&str; 3] = ["example", "sample", "template"];
-
 /// Paths are relative to the root, or absolute. The prompt names files as `apply` will look for
-/// them.
-pub fn pack(root: &Root, paths: &[PathBuf], format: Format) -> Result<Pack> {
+/// them. The patterns to `exclude` are written as in `.gitignore`.
+pub fn pack(root: &Root, paths: &[PathBuf], exclude: &[String], format: Format) -> Result<Pack> {
+    let excluded = matcher(root, exclude)?;
     let mut contents = Contents::default();
     for path in paths {
         let start = real_path_within(root, path)?;
         for file in project_files(&start) {
             let file = file?;
-            contents.add(root, &file, file == start)?;
+            if !excluded
+                .matched_path_or_any_parents(&file, false)
+                .is_ignore()
+            {
+                contents.add(root, &file, file == start)?;
+            }
         }
     }
     ensure!(
         !contents.texts.is_empty(),
-        "there is no text file to pack. Ignored files and binaries are left out"
+        "there is no text file to pack. Ignored, excluded and binary files are left out"
     );
     Ok(contents.into_pack(format))
+}
+
+fn matcher(root: &Root, patterns: &[String]) -> Result<Gitignore> {
+    let mut builder = GitignoreBuilder::new(root.folder());
+    builder.allow_unclosed_class(false);
+    for pattern in patterns {
+        let line = pattern.strip_prefix("./").map(|rest| format!("/{rest}"));
+        builder.add_line(None, line.as_ref().unwrap_or(pattern))?;
+    }
+    Ok(builder.build()?)
 }
 
 fn real_path_within(root: &Root, path: &Path) -> Result<PathBuf> {
@@ -121,15 +124,6 @@ impl Contents {
             withheld: self.withheld,
         }
     }
-}
-
-fn may_hold_keys(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-    let is_template = TEMPLATE_WORDS.iter().any(|word| name.contains(word));
-    let is_environment = name.ends_with(".env") || name.starts_with(".env.");
-    (is_environment && !is_template)
-        || KEY_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || KEY_FILES.contains(&name.as_str())
 }
 
 fn tree(paths: &[String]) -> String {

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::env;
 use std::sync::LazyLock;
 
-use repobench_patch::Format;
-use repobench_patch::internal::{apply, parse_reply};
+use repobench_patch::internal::{Purpose, Request};
+use repobench_patch::{Format, apply};
 
 static FORMAT: LazyLock<Option<Format>> = LazyLock::new(named_format);
 
@@ -24,12 +24,13 @@ fn named_format() -> Option<Format> {
 
 fn parse_and_apply(input: &str) {
     let (file, reply) = input.split_once('\0').unwrap_or(("", input));
-    let Ok((_, edits)) = parse_reply(reply, *FORMAT) else {
+    let no_files = BTreeMap::new();
+    let Ok(request) = Request::read(&no_files, reply, *FORMAT, Purpose::Write) else {
         return;
     };
     // The file lies wherever the first edit looks for it.
-    let files = BTreeMap::from([(edits[0].path.clone(), file.to_owned())]);
-    if let Ok(patched) = apply(&files, &edits) {
+    let files = BTreeMap::from([(request.edits[0].path.clone(), file.to_owned())]);
+    if let Ok(patched) = apply(&files, reply, *FORMAT) {
         std::hint::black_box(patched.diff());
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use console::Style;
 use repobench_common::jsonl;
-use repobench_patch::internal::{Review, parse_reply, read_reply};
+use repobench_patch::internal::read_reply;
 use repobench_patch::{Format, Patched, Reason, Refusal, Root};
 use repobench_report::{counted, printable};
 use serde_json::json;
@@ -14,7 +14,7 @@ use serde_json::json;
 use super::choices::one_of;
 use super::output::{Status, print, print_json, tell};
 use super::root::open_root;
-use crate::warnings::warnings;
+use crate::applying::{Outcome, apply_reply, undo};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pbpaste | repobench apply --dry-run")]
@@ -31,74 +31,49 @@ pub struct Apply {
     /// Show the diff, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Take back the last apply in this root, unless a file has changed since
+    #[arg(long, conflicts_with_all = ["reply", "format"])]
+    undo: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
-/// What became of a reply that applies.
-struct Outcome {
-    format: Format,
-    patched: Patched,
-    feedback: Feedback,
-}
-
-struct Feedback {
-    diff: String,
-    warnings: Vec<String>,
-}
-
-impl Feedback {
-    fn on(patched: &Patched) -> Self {
-        let review = Review::of(patched);
-        Self {
-            diff: review.diff(),
-            warnings: warnings(&review),
-        }
-    }
-}
-
 impl Apply {
     pub fn execute(self) -> Result<Status> {
         let root = open_root(&self.root)?;
-        let outcome = match read_reply(jsonl::open(&self.reply)?) {
-            Ok(reply) => self.apply(&root, &reply),
-            Err(error) if error.kind() == ErrorKind::InvalidData => {
-                Err(Reason::Malformed.because("The reply is not UTF-8 text."))
-            }
-            Err(error) => {
-                return Err(error).context(format!("cannot read {}", self.reply.display()));
-            }
+        let outcome = if self.undo {
+            undo(&root, self.dry_run).map(|outcome| (None, outcome))
+        } else {
+            self.apply(&root)?
+                .map(|(format, outcome)| (Some(format), outcome))
         };
         match &outcome {
-            Ok(outcome) => self.show(outcome)?,
+            Ok((format, outcome)) => self.show(*format, outcome)?,
             Err(refusal) => self.show_refusal(refusal)?,
         }
         Ok(Status::done_if(outcome.is_ok()))
     }
 
-    fn apply(&self, root: &Root, reply: &str) -> Result<Outcome, Refusal> {
-        let (format, edits) = parse_reply(reply, self.format)?;
-        let patched = root.plan(&edits)?;
-        if !self.dry_run {
-            root.write(&patched)?;
+    fn apply(&self, root: &Root) -> Result<Result<(Format, Outcome), Refusal>> {
+        match read_reply(jsonl::open(&self.reply)?) {
+            Ok(reply) => Ok(apply_reply(root, &reply, self.format, self.dry_run)),
+            Err(error) if error.kind() == ErrorKind::InvalidData => Ok(Err(
+                Reason::Malformed.because("The reply is not UTF-8 text.")
+            )),
+            Err(error) => Err(error).context(format!("cannot read {}", self.reply.display())),
         }
-        let feedback = Feedback::on(&patched);
-        Ok(Outcome {
-            format,
-            patched,
-            feedback,
-        })
     }
 
-    fn show(&self, outcome: &Outcome) -> Result<()> {
-        let Feedback { diff, warnings } = &outcome.feedback;
+    /// An undo has no `format`.
+    fn show(&self, format: Option<Format>, outcome: &Outcome) -> Result<()> {
+        let Outcome { diff, warnings, .. } = outcome;
         if self.json {
             print_json(&json!({
                 "applied": true,
                 "reason": null,
                 "dry_run": self.dry_run,
-                "format": outcome.format,
+                "format": format,
                 "edits": outcome.patched.edits,
                 "warnings": warnings,
                 "diff": diff,
@@ -114,10 +89,12 @@ impl Apply {
     }
 
     fn summary(&self, patched: &Patched) -> String {
-        let verb = if self.dry_run {
-            "would apply"
-        } else {
-            "applied"
+        let files = counted(patched.files.len(), "file");
+        let verb = match (self.undo, self.dry_run) {
+            (true, true) => return format!("would put back {files}"),
+            (true, false) => return format!("put back {files}"),
+            (false, true) => "would apply",
+            (false, false) => "applied",
         };
         let skipped = patched
             .edits
@@ -125,7 +102,6 @@ impl Apply {
             .filter(|edit| edit.action == "already-applied")
             .count();
         let edits = counted(patched.edits.len() - skipped, "edit");
-        let files = counted(patched.files.len(), "file");
         let mut summary = format!("{verb} {edits} to {files}");
         if skipped > 0 {
             summary += &format!("; {skipped} already applied");

@@ -24,6 +24,9 @@ pub struct Pack {
     /// Files and folders. In a folder, what .gitignore excludes is left out
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Leave out what matches, as a line of .gitignore would. Give it once for each pattern
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
     /// The format that the model is to answer in
     #[arg(long, default_value_t = Format::Xml, value_parser = one_of::<Format>())]
     format: Format,
@@ -45,7 +48,7 @@ impl Pack {
             Some(folder) => open_root(folder)?,
             None => open_root(default_root(&here, &paths))?,
         };
-        let packed = pack(&root, &paths, self.format)?;
+        let packed = pack(&root, &paths, &self.exclude, self.format)?;
         print(&packed.prompt)?;
         tell_skipped(&packed.skipped, "binary, not UTF-8 or too large");
         tell_skipped(&packed.withheld, "likely to hold keys, unless named");

@@ -1,82 +1,25 @@
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Stdio;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::{fixture, records, scratch};
+use crate::scratch;
 
-fn tree(root: &Path) -> BTreeMap<String, Value> {
-    let files = ignore::WalkBuilder::new(root)
+/// The text of every file below the folder.
+pub fn tree(root: &Path) -> BTreeMap<String, String> {
+    let mut files = BTreeMap::new();
+    let walk = ignore::WalkBuilder::new(root)
         .standard_filters(false)
-        .build()
-        .flatten()
-        .filter(|entry| entry.path().is_file());
-    let entry = |entry: ignore::DirEntry| {
-        (
-            entry
-                .path()
-                .strip_prefix(root)
-                .unwrap()
-                .to_str()
-                .unwrap()
-                .to_owned(),
-            std::fs::read_to_string(entry.path()).unwrap().into(),
-        )
-    };
-    files.map(entry).collect()
-}
-
-/// A case has `files`, a `reply`, and either `expect` (every file afterwards) or `refuse` (a reason).
-#[test]
-fn every_case_holds_with_its_format_named_or_detected() {
-    let cases = ["edit-cases.jsonl", "more-edit-cases.jsonl"]
-        .map(|name| records(&std::fs::read_to_string(fixture(name)).unwrap()))
-        .concat();
-    assert!(cases.len() >= 100);
-    let mut faults = Vec::new();
-    for case in &cases {
-        for flag in [
-            format!("--format {}", case["format"].as_str().unwrap()),
-            String::new(),
-        ] {
-            let dir = scratch();
-            case["files"]
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(path, text)| {
-                    dir.write(&format!("root/{path}"), text.as_str().unwrap())
-                });
-            dir.write("reply.txt", case["reply"].as_str().unwrap());
-            let output = dir
-                .command(&format!("apply reply.txt --root root --json {flag}"))
-                .output()
-                .unwrap();
-            let result: Value = serde_json::from_slice(&output.stdout).unwrap();
-            let wanted = case
-                .get("expect")
-                .unwrap_or(&case["files"])
-                .as_object()
-                .unwrap();
-            let wanted: BTreeMap<String, Value> = wanted
-                .clone()
-                .into_iter()
-                .filter(|(_, text)| !text.is_null())
-                .collect();
-            let found = tree(&dir.path("root"));
-            if result["reason"] != case["refuse"]
-                || found != wanted
-                || output.status.success() != case["refuse"].is_null()
-                || tree(&dir.path("")).len() != found.len() + 1
-            {
-                faults.push(format!(
-                    "{} {flag}: {} {} {found:?}",
-                    case["id"], result["reason"], result["message"]
-                ));
-            }
-        }
+        .build();
+    for entry in walk.flatten().filter(|entry| entry.path().is_file()) {
+        let name = entry.path().strip_prefix(root).unwrap().to_str().unwrap();
+        files.insert(
+            name.to_owned(),
+            std::fs::read_to_string(entry.path()).unwrap(),
+        );
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    files
 }
 
 fn replacing(path: &str, search: &str, replace: &str) -> String {
@@ -215,4 +158,103 @@ fn pack_withholds_keys_unless_named_and_leaves_out_its_own_prompts() {
     dir.write("prompt.md", &prompt);
     assert_eq!(dir.ok("pack ."), prompt);
     assert!(dir.ok("pack . .env").contains("hunter2"));
+}
+
+#[test]
+fn pack_leaves_out_what_a_pattern_matches() {
+    let dir = scratch();
+    for path in [
+        "src/kept.py",
+        "src/kept_test.py",
+        "docs/deep/page.md",
+        "src/docs/inner.md",
+    ] {
+        dir.write(path, "text\n");
+    }
+    let prompt = dir.ok("pack . --exclude *_test.py --exclude ./docs");
+    let files = Vec::from_iter(prompt.lines().filter_map(|line| line.strip_prefix("## ")));
+    assert_eq!(files, ["src/docs/inner.md", "src/kept.py"]);
+    dir.fails("pack . --exclude [oops", 1, "[oops");
+}
+
+#[test]
+fn undo_takes_back_the_last_apply_and_shows_it_first() {
+    let dir = scratch();
+    dir.write("a.py", "x = 1\n");
+    dir.write("reply", replacing("a.py", "x = 1", "x = 2"));
+    dir.ok("apply reply");
+
+    assert!(
+        dir.ok("apply --undo --dry-run")
+            .ends_with("-x = 2\n+x = 1\n")
+    );
+    assert_eq!(dir.read("a.py"), "x = 2\n");
+    assert_eq!(dir.json("apply --undo", 0)["applied"], true);
+    assert_eq!(dir.read("a.py"), "x = 1\n");
+    dir.fails("apply --undo", 1, "no apply to undo");
+    dir.fails("apply reply --undo", 2, "cannot be used with");
+}
+
+#[test]
+fn code_that_is_taken_for_an_example_is_warned_of() {
+    let dir = scratch();
+    dir.write("a.py", "def f():\n    return 1\n");
+    let edit = replacing("a.py", "return 1", "return 2");
+    dir.write(
+        "reply",
+        format!("{edit}\nTry:\n```python\nprint(f())\n```\n"),
+    );
+    let (_, warning) = dir.output("apply reply", 0);
+    assert!(warning.contains("line 3 of the reply"), "{warning}");
+}
+
+#[test]
+fn processes_that_apply_at_once_all_have_their_edit_made() {
+    let dir = scratch();
+    let text: String = (0..8).map(|number| format!("v{number} = 0\n")).collect();
+    dir.write("root/a.py", &text);
+    let mut children = Vec::new();
+    for number in 0..8 {
+        let reply = replacing("a.py", &format!("v{number} = 0"), &format!("v{number} = 1"));
+        dir.write(&format!("reply{number}"), reply);
+        let mut command = dir.command(&format!("apply reply{number} --root root"));
+        children.push(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+    }
+    for mut child in children {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(dir.read("root/a.py"), text.replace("= 0", "= 1"));
+}
+
+#[test]
+fn files_in_memory_take_no_modes_or_links() {
+    for mode in ["100755", "120000"] {
+        let header = format!("diff --git a/new b/new\nnew file mode {mode}\n");
+        let diff = header + "--- /dev/null\n+++ b/new\n@@ -0,0 +1 @@\n+text\n";
+        let refusal = repobench::apply(&BTreeMap::new(), &diff, None).unwrap_err();
+        assert!(refusal.message.contains("only text"), "{refusal}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_diff_makes_no_link_that_leads_out_of_the_project() {
+    let dir = scratch();
+    dir.write("root/a.txt", "a\n");
+    for target in ["/etc", "../reply", "sub/../../reply", ".git/hooks"] {
+        let header = "diff --git a/l b/l\nnew file mode 120000\n--- /dev/null\n+++ b/l\n";
+        let hunk = format!("@@ -0,0 +1 @@\n+{target}\n\\ No newline at end of file\n");
+        dir.write("reply", header.to_owned() + &hunk);
+        assert_eq!(
+            dir.json("apply reply --root root", 1)["reason"],
+            "outside-root",
+            "{target}"
+        );
+    }
 }

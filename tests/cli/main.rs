@@ -3,6 +3,7 @@
 mod apply;
 mod completion;
 mod edit;
+mod grading;
 mod hub;
 mod mock;
 mod outputs;
@@ -10,6 +11,7 @@ mod pinned;
 mod providers;
 mod reach;
 mod released;
+mod replies;
 mod reports;
 mod resume;
 #[cfg(feature = "server")]
@@ -23,10 +25,17 @@ use serde_json::Value;
 
 pub const KEY: &str = "sk-test-4f9a1c7e5b3d8062";
 
-pub struct Scratch(tempfile::TempDir);
+pub struct Scratch {
+    folder: tempfile::TempDir,
+    /// For the records of `apply --undo`.
+    state: tempfile::TempDir,
+}
 
 pub fn scratch() -> Scratch {
-    Scratch(tempfile::tempdir().unwrap())
+    Scratch {
+        folder: tempfile::tempdir().unwrap(),
+        state: tempfile::tempdir().unwrap(),
+    }
 }
 
 pub fn fixture(name: &str) -> PathBuf {
@@ -57,7 +66,7 @@ pub fn lines<'a>(records: impl IntoIterator<Item = &'a Value>) -> String {
 
 impl Scratch {
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -73,7 +82,8 @@ impl Scratch {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_repobench"));
         command
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
+            .env("XDG_STATE_HOME", self.state.path())
             .args(line.split_whitespace());
         command.envs(
             [

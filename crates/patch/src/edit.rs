@@ -1,5 +1,8 @@
 //! What a reply asks for, whatever its format.
 
+use crate::mode::Mode;
+use crate::text::BOM;
+
 /// One thing that a reply asks for. Every format parses into these.
 #[doc(hidden)]
 #[derive(Debug, Clone, PartialEq)]
@@ -7,6 +10,10 @@ pub struct Edit {
     /// As the reply spells it.
     pub path: String,
     pub action: Action,
+    /// It is about a link itself, and not about the file that the link leads to.
+    pub is_on_link: bool,
+    /// Git wrote it, so its path is meant just as it stands.
+    pub is_proven: bool,
 }
 
 impl Edit {
@@ -14,7 +21,14 @@ impl Edit {
         Self {
             path: path.to_owned(),
             action,
+            is_on_link: false,
+            is_proven: false,
         }
+    }
+
+    pub(crate) fn replacing(path: &str, blocks: Vec<Block>) -> Vec<Self> {
+        let actions = blocks.into_iter().map(Action::Replace);
+        actions.map(|action| Self::new(path, action)).collect()
     }
 }
 
@@ -26,15 +40,46 @@ pub enum Action {
     Create(String),
     /// Gives a file's entire text, whether it exists or not.
     Rewrite(String),
-    /// As `Rewrite`, from a reply whose format was not named: it must keep most of the file, or it
-    /// is a snippet.
-    RewriteIfWhole(String),
     /// Removes a file; if its text is quoted, the quote must be right.
     Delete(Option<String>),
     Rename(String),
-    /// Text shown under a file's name, but not as an edit. Unless the file holds it, an edit may
-    /// have been meant.
-    Mention(String),
+    /// The first half of a move or a copy: takes the file as it is now.
+    SetAside {
+        is_copy: bool,
+    },
+    /// The second half: puts what was set aside at this path.
+    Restore {
+        from: String,
+        is_copy: bool,
+    },
+    Diff(FileDiff),
+    SetMode(Mode),
+}
+
+/// The hunks of one file, from a diff that a program may have written.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FileDiff {
+    pub exact: Vec<ExactHunk>,
+    /// The same hunks, for a file that they do not fit exactly.
+    pub blocks: Vec<Block>,
+    /// Git's id of the result, abbreviated.
+    pub new_id: Option<String>,
+}
+
+impl FileDiff {
+    /// Models write neither a `\r` nor a BOM.
+    pub(crate) fn has_invisible_bytes(&self) -> bool {
+        let mut sides = self.exact.iter().flat_map(|hunk| [&hunk.old, &hunk.new]);
+        sides.any(|side| side.contains('\r') || side.starts_with(BOM))
+    }
+}
+
+/// The bytes that stand from the line at index `start` on, and those to put there.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ExactHunk {
+    pub start: usize,
+    pub old: String,
+    pub new: String,
 }
 
 /// Text to find and text to put there. Both are whole lines, each ended by `\n`.
@@ -46,6 +91,8 @@ pub struct Block {
     /// Other ways to divide a block that holds several divider lines, shortest search first. The
     /// file decides which is meant.
     pub other_readings: Vec<Reading>,
+    /// Some line beside its divider looks like one.
+    pub has_several_dividers: bool,
     /// The replaced range runs on from `search` to the first match of this text.
     pub through: Option<String>,
     /// Every match is replaced, so several are not ambiguous.

@@ -1,14 +1,18 @@
 //! What repobench's other crates need. It may change in any release.
 
+pub use crate::disk::root::Locked;
+pub use crate::disk::undo::UndoRecords;
 pub use crate::edit::{Action, Block, Edit};
-pub use crate::engine::apply;
 pub use crate::fence::fence_for;
 pub use crate::file_change::{FileChange, edits_between};
+pub use crate::file_types::may_hold_keys;
 pub use crate::formats::json::edits_from_value;
-pub use crate::formats::reasoning::without_reasoning;
-pub use crate::formats::reply::{parse_reply, read_reply};
 pub use crate::formats::tutorial::tutorial;
 pub use crate::limits::{MAX_FILE_BYTES, MAX_REPLY_BYTES};
+pub use crate::purpose::Purpose;
+pub use crate::reader::reasoning::without_reasoning;
+pub use crate::reader::reply::read_reply;
+pub use crate::reader::request::Request;
 pub use crate::review::{Changed, Review};
 pub use crate::text::{indent_of, is_blank, join_lines};
 pub use crate::workspace::Workspace;

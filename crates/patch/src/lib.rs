@@ -35,23 +35,27 @@
 
 #![deny(missing_docs)]
 
+mod blob;
 mod diff;
 mod disk;
 mod document;
-mod draft;
 mod edit;
 mod editor;
 mod engine;
 mod fence;
 mod file_change;
+mod file_types;
 mod formats;
 #[doc(hidden)]
 pub mod internal;
 mod limits;
 mod locate;
 mod memory;
+mod mode;
 mod patched;
 mod paths;
+mod purpose;
+mod reader;
 mod refusal;
 mod review;
 mod rung;

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use crate::refusal::{Reason, Refusal};
 
+/// How the names of our own files in a project start. They last only while a reply is written.
+pub const TEMPORARY_PREFIX: &str = ".repobench-";
+
 /// The path with `/` between its parts, and without `.` and `..`.
 pub fn normalize(path: &str) -> Result<String, Refusal> {
     if is_absolute(path) {
@@ -18,6 +21,9 @@ pub fn normalize(path: &str) -> Result<String, Refusal> {
             ".." if parts.is_empty() => return Err(outside(path, "leaves the project")),
             ".." => parts.truncate(parts.len() - 1),
             _ if is_git_folder(part) => return Err(outside(path, "is inside .git")),
+            _ if part.starts_with(TEMPORARY_PREFIX) => {
+                return Err(outside(path, "is a name that is kept for writing files"));
+            }
             _ => parts.push(part),
         }
     }
@@ -56,4 +62,9 @@ pub fn relative_name(path: &Path, root: &Path) -> Option<String> {
     let below = path.strip_prefix(root).ok()?;
     let parts: Option<Vec<&str>> = below.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
+}
+
+/// The folders above a path, innermost first.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at])
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::diff::{self, Hunk};
+use crate::mode::Mode;
 use crate::patched::Patched;
 use crate::text;
 use crate::unified::{NO_FILE, unified};
@@ -39,6 +40,9 @@ impl<'a> Review<'a> {
     pub fn diff(&self) -> String {
         let mut text = String::new();
         for Changed { old, new, hunks } in &self.0 {
+            if new.text.is_some() && old.mode != new.mode {
+                let _ = writeln!(text, "new mode {} {}", new.mode.octal(), new.path);
+            }
             let _ = writeln!(text, "--- {}", old.header_path("a"));
             let _ = writeln!(text, "+++ {}", new.header_path("b"));
             text += &unified(&old.lines, &new.lines, hunks, CONTEXT_LINES, |_| {
@@ -62,12 +66,13 @@ pub struct Changed<'a> {
 
 impl<'a> Changed<'a> {
     fn of(patched: &'a Patched, path: &'a str, after: Option<&'a str>) -> Self {
-        let old_path = match patched.renamed_from.get(path) {
-            Some(from) if patched.before.contains_key(from) => from,
-            _ => path,
-        };
-        let old = Side::new(old_path, patched.before[old_path].as_deref());
-        let new = Side::new(path, after);
+        let old_path = patched.origin(path);
+        let old = Side::new(
+            old_path,
+            patched.text_before(path),
+            patched.mode_before(old_path),
+        );
+        let new = Side::new(path, after, patched.mode_after(path));
         let hunks = match patched.hunks.get(path) {
             Some(known) if old_path == path && fit_both_sides(known, &old, &new) => known.clone(),
             _ => diff::hunks(&old.lines, &new.lines),
@@ -91,13 +96,15 @@ pub struct Side<'a> {
     /// `None` if the file is not there.
     pub text: Option<&'a str>,
     pub lines: Vec<&'a str>,
+    mode: Mode,
 }
 
 impl<'a> Side<'a> {
-    fn new(path: &'a str, text: Option<&'a str>) -> Self {
+    fn new(path: &'a str, text: Option<&'a str>, mode: Mode) -> Self {
         Self {
             path,
             text,
+            mode,
             lines: text::lines(text.unwrap_or_default()),
         }
     }

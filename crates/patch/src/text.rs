@@ -87,3 +87,26 @@ pub fn has_words(text: &str) -> bool {
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
+
+/// Whether one line could be a small change of the other.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    const LEAST_SIMILARITY: f64 = 0.7;
+    // Comparing takes time quadratic in the length.
+    const MOST_BYTES: usize = 200;
+    let [a, b] = [a, b].map(|line| line.bytes().take(MOST_BYTES));
+    rapidfuzz::distance::indel::normalized_similarity(a, b) >= LEAST_SIMILARITY
+}
+
+/// The runs of letters, digits and underscores.
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_char(c))
+        .filter(|word| !word.is_empty())
+}
+
+/// Trimmed, and without the blank ones.
+pub fn without_spacing<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    lines
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect()
+}

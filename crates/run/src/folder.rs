@@ -14,6 +14,7 @@ use serde_json::Value;
 use crate::entry::{Entry, Event, Graded, Question};
 use crate::log::WholePart;
 use crate::manifest::{FORMAT_VERSION, Manifest};
+use crate::plan::Plan;
 use crate::state::State;
 use crate::task::Task;
 
@@ -185,7 +186,7 @@ impl RunFolder {
 
     pub fn tasks(&self) -> Result<impl Iterator<Item = Result<Task>>> {
         let lines = self.task_lines()?;
-        Ok(lines.map(|line| Task::read(&self.manifest.plan, &line?)))
+        Ok(lines.map(|line| read_task(&self.manifest.plan, &line?)))
     }
 
     /// Each asking of this task.
@@ -256,4 +257,16 @@ fn priced(mut entry: Entry, prices: Option<Prices>) -> Entry {
         usage.cost = usage.cost.or_else(|| prices?.of(*usage));
     }
     entry
+}
+
+fn read_task(plan: &Plan, line: &jsonl::Line) -> Result<Task> {
+    Ok(match plan {
+        Plan::Edit { .. } => Task::Edit(line.parse()?),
+        Plan::Reach { .. } => Task::Reach(line.parse()?),
+        Plan::Complete { .. } | Plan::Pipeline { .. } => Task::Line(line.parse()?),
+        Plan::Retrieve { retriever, .. } => Task::Rank {
+            task: line.parse()?,
+            method: retriever.method,
+        },
+    })
 }

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use repobench_common::{Message, jsonl};
 use repobench_completion::LineTask;
 use repobench_completion::retrieve::{Method, RankTask};
@@ -11,7 +10,6 @@ use repobench_edit::reach::ReachTask;
 use repobench_model::{Answer, Prompt, Request};
 use serde::Serialize;
 
-use crate::plan::Plan;
 use crate::verdict::Verdict;
 
 /// It is stored without a tag, for the run's manifest names the benchmark.
@@ -30,18 +28,6 @@ pub enum Task {
 }
 
 impl Task {
-    pub(crate) fn read(plan: &Plan, line: &jsonl::Line) -> Result<Self> {
-        Ok(match plan {
-            Plan::Edit { .. } => Self::Edit(line.parse()?),
-            Plan::Reach { .. } => Self::Reach(line.parse()?),
-            Plan::Complete { .. } | Plan::Pipeline { .. } => Self::Line(line.parse()?),
-            Plan::Retrieve { retriever, .. } => Self::Rank {
-                task: line.parse()?,
-                method: retriever.method,
-            },
-        })
-    }
-
     /// Writes it as a line of JSON. The command line is optimised less, so the work is done here.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         jsonl::write(out, self)

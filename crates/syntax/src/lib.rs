@@ -2,6 +2,7 @@
 
 mod compare;
 mod language;
+mod new_syntax;
 mod nodes;
 mod parse;
 mod python_lines;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use repobench_common::Reason;
-use repobench_patch::internal::{Action, Edit, Workspace, apply, parse_reply};
+use repobench_patch::internal::{Action, Edit, Purpose, Request, Workspace};
 use repobench_patch::{Applied, Patched, Rung};
 
 use super::refusal::Refusal;
@@ -33,23 +33,35 @@ pub fn read_reply(goal: &Goal, reply: &str) -> Reading {
 }
 
 fn apply_reply(goal: &Goal, reply: &str) -> Result<Patched, Refusal> {
-    let (_, mut edits) = parse_reply(reply, Some(goal.format))?;
-    // An explanation may quote code freely. If it held a needed edit, the result shows that.
-    edits.retain(|edit| !matches!(edit.action, Action::Mention(_)));
+    let expected = goal.expected;
+    let request = Request::read(
+        goal.files,
+        reply,
+        Some(goal.format),
+        Purpose::Grade { expected },
+    )?;
     if goal.echo_limits.is_some()
-        && let Some(edit) = edits.iter().find(|edit| gives_whole_file(goal, edit))
+        && let Some(edit) = request
+            .edits
+            .iter()
+            .find(|edit| gives_whole_file(goal, edit))
     {
         let message = format!("{} is given whole instead of being edited.", edit.path);
         return Err(Refusal::new(Reason::TooMuchEcho, message));
     }
-    Ok(apply(goal.files, &edits)?)
+    Ok(request.plan()?)
 }
 
 fn gives_whole_file(goal: &Goal, edit: &Edit) -> bool {
     let is_whole = match &edit.action {
         Action::Replace(block) => block.search.is_empty() && !block.whole_lines,
-        Action::Create(_) | Action::Rewrite(_) | Action::RewriteIfWhole(_) => true,
-        Action::Delete(_) | Action::Rename(_) | Action::Mention(_) => false,
+        Action::Create(_) | Action::Rewrite(_) => true,
+        Action::Delete(_)
+        | Action::Rename(_)
+        | Action::SetAside { .. }
+        | Action::Restore { .. }
+        | Action::Diff(_)
+        | Action::SetMode(_) => false,
     };
     is_whole && names_existing_file(goal, &edit.path)
 }

@@ -5,18 +5,28 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use super::stage::mode_of;
+use crate::blob;
 use crate::limits::{MAX_FILE_BYTES, MIB};
-use crate::paths::relative_name;
+use crate::mode::Mode;
+use crate::paths::{folders_above, normalize, relative_name};
 use crate::refusal::{Reason, Refusal};
 
-/// `None` when there is no such file.
+/// `None` when there is no such file. The text of a link is the path that it leads to.
 pub fn read_text(folder: &Path, path: &str) -> Result<Option<String>, Refusal> {
     let file = folder.join(path);
-    let metadata = match fs::metadata(&file) {
+    let metadata = match fs::symlink_metadata(&file) {
         Ok(metadata) => metadata,
         Err(error) if is_missing(&error) => return Ok(None),
         Err(error) => return Err(cannot_read(path, &error)),
     };
+    if metadata.is_symlink() {
+        let target = fs::read_link(&file).map_err(|error| cannot_read(path, &error))?;
+        let text = target.into_os_string().into_string();
+        return text
+            .map(Some)
+            .map_err(|_| unwritable(path, "is a link that is not UTF-8"));
+    }
     if !metadata.is_file() {
         return Err(unwritable(path, "is not a regular file"));
     }
@@ -36,6 +46,25 @@ pub fn read_text(folder: &Path, path: &str) -> Result<Option<String>, Refusal> {
     }
 }
 
+/// It differs if the text or the mode does.
+pub fn fingerprint(text: &str, mode: Mode) -> String {
+    format!("{} {}", mode.octal(), blob::id_of(text.as_bytes()))
+}
+
+/// `None` where there is nothing, or a folder.
+pub fn fingerprint_at(folder: &Path, path: &str) -> Option<String> {
+    let metadata = folder.join(path).symlink_metadata().ok();
+    let mode = mode_of(&metadata.filter(|entry| !entry.is_dir())?);
+    let text = read_text(folder, path).ok().flatten();
+    Some(text.map_or_else(String::new, |text| fingerprint(&text, mode)))
+}
+
+/// Whether the path is in its one spelling, inside the project, and leads through no link.
+pub fn is_real_path(folder: &Path, path: &str) -> bool {
+    normalize(path).is_ok_and(|normal| normal == path)
+        && !folders_above(path).any(|above| folder.join(above).is_symlink())
+}
+
 fn is_missing(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
@@ -51,6 +80,16 @@ pub fn list_files(folder: &Path) -> Vec<String> {
         .build();
     walk.flatten()
         .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+        .filter_map(|file| relative_name(file.path(), folder))
+        .collect()
+}
+
+/// Every file and link below `path`, ignored or not.
+pub fn list_all_below(folder: &Path, path: &str) -> Vec<String> {
+    let mut walk = ignore::WalkBuilder::new(folder.join(path));
+    let entries = walk.standard_filters(false).build().skip(1).flatten();
+    entries
+        .filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()))
         .filter_map(|file| relative_name(file.path(), folder))
         .collect()
 }

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::closest::closest;
-use super::placeholder::{Dropped, is_placeholder, stands_for_code};
+use super::placeholder::stands_for_code;
+use super::stand_in::is_elision;
 use crate::document::{Document, key};
 use crate::edit::Block;
 use crate::locate::outcome::Miss;
@@ -45,7 +46,7 @@ fn ambiguous(starts: &[usize]) -> Refusal {
 fn placeholder_in<'a>(search: &'a str, document: &Document) -> Option<&'a str> {
     search
         .lines()
-        .filter(|line| is_placeholder(line, "", Dropped::MoreThanItAdds))
+        .filter(|line| is_elision(line))
         .find(|line| document.count(key(line)) == 0)
 }
 

@@ -1,32 +1,37 @@
 //! Applies blocks to one file: against its original text, or else against what earlier ones left.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::changes::{Changes, hunks_by_origin, strokes};
 use super::dividers::check_dividers;
 use super::explain::explain;
 use super::placement::{Placement, inspect};
+use super::screening::Screening;
 use crate::diff::Hunk;
 use crate::document::{Document, Line, key};
 use crate::edit::Block;
 use crate::locate::ladder::locate;
 use crate::locate::outcome::Match;
+use crate::purpose::Purpose;
 use crate::refusal::{Reason, Refusal};
 use crate::rung::Rung;
-use crate::text::{BOM, is_blank};
+use crate::text::BOM;
 
 /// Each block that builds on an earlier one costs a pass over the file.
 const MOST_LINES_REREAD: usize = 100_000_000;
-/// A text that drops more than one line for this many that it has may be a snippet.
-const LINES_PER_DROPPED_LINE: usize = 4;
 
 pub struct FileEditor<'a> {
+    screening: Screening<'a>,
     original_text: &'a str,
     original: Document<'a>,
     final_newline: bool,
     changes: Changes,
     /// The keys of the lines that blocks have written.
     written: FxHashSet<u64>,
+    /// The two halves of each block so far, as one key.
+    blocks: FxHashSet<u64>,
     lines_reread: usize,
 }
 
@@ -37,14 +42,16 @@ pub struct Edited {
 }
 
 impl<'a> FileEditor<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(path: &'a str, text: &'a str, purpose: Purpose<'a>) -> Self {
         let body = text.strip_prefix(BOM).unwrap_or(text);
         Self {
+            screening: Screening::new(path, purpose),
             original_text: text,
             original: Document::read(body),
             final_newline: body.is_empty() || body.ends_with('\n'),
             changes: Changes::default(),
             written: FxHashSet::default(),
+            blocks: FxHashSet::default(),
             lines_reread: 0,
         }
     }
@@ -56,38 +63,22 @@ impl<'a> FileEditor<'a> {
             new: new.collect(),
             rung: Rung::Exact,
         };
-        let placement = inspect(&self.original, &everything)?;
+        let placement = inspect(&self.original, &everything, self.screening)?;
         self.changes.add(&self.original, &everything)?;
-        Ok(placement)
-    }
-
-    /// As `rewrite`, unless the text is so short that it may be a snippet.
-    pub fn rewrite_if_whole(&mut self, text: &str) -> Result<Placement, Refusal> {
-        let placement = self.rewrite(text)?;
-        let old_lines = self
-            .original_text
-            .lines()
-            .filter(|line| !is_blank(line))
-            .count();
-        let dropped = old_lines.saturating_sub(placement.new_lines);
-        if dropped > placement.new_lines / LINES_PER_DROPPED_LINE {
-            return Err(Reason::Ambiguous.because(
-                "the fenced text is much shorter than the file, so it may be a snippet. \
-                 If it is the entire file, name the format `whole`.",
-            ));
-        }
         Ok(placement)
     }
 
     pub fn apply(&mut self, block: &Block) -> Result<Vec<Placement>, Refusal> {
         let placements = self.place(block)?;
+        self.blocks
+            .insert(FxBuildHasher.hash_one((&block.search, &block.replace)));
         self.written.extend(block.replace.lines().map(key));
         self.final_newline = block.final_newline.unwrap_or(self.final_newline);
         Ok(placements)
     }
 
     fn place(&mut self, block: &Block) -> Result<Vec<Placement>, Refusal> {
-        let in_original = find(&self.original, block);
+        let in_original = find(&self.original, block, self.screening.path);
         let may_build_on_earlier_blocks = match &in_original {
             // A loose match in the original must not beat an exact one on lines that the reply
             // wrote itself.
@@ -109,7 +100,7 @@ impl<'a> FileEditor<'a> {
     }
 
     fn record(&mut self, found: &Match) -> Result<Placement, Refusal> {
-        let placement = inspect(&self.original, found)?;
+        let placement = inspect(&self.original, found, self.screening)?;
         if !placement.already_applied {
             self.changes.add(&self.original, found)?;
         }
@@ -125,15 +116,16 @@ impl<'a> FileEditor<'a> {
         }
         let edited = self.changes.lines(&self.original).into_iter().cloned();
         let edited = Document::new(edited.collect());
-        let matches = match find(&edited, block) {
+        let matches = match find(&edited, block, self.screening.path) {
             Err(refusal) if refusal.reason == Reason::NotFound => return Ok(None),
             other => other?,
         };
+        self.check_not_a_reversal(block)?;
         let mut placements = Vec::new();
         let mut lines = Vec::new();
         let mut at = 0;
         for found in &matches {
-            let placement = inspect(&edited, found)?;
+            let placement = inspect(&edited, found, self.screening)?;
             if !placement.already_applied {
                 for stroke in strokes(&edited, found) {
                     lines.extend_from_slice(&edited.lines[at..stroke.old.start]);
@@ -146,6 +138,16 @@ impl<'a> FileEditor<'a> {
         lines.extend_from_slice(&edited.lines[at..]);
         self.changes = Changes::leading_to(&lines, self.original.len());
         Ok(Some(placements))
+    }
+
+    /// One of the two is most likely shown only as a way back.
+    fn check_not_a_reversal(&self, block: &Block) -> Result<(), Refusal> {
+        let reverse = FxBuildHasher.hash_one((&block.replace, &block.search));
+        if self.screening.purpose.refuses_doubts() && self.blocks.contains(&reverse) {
+            let message = "it takes back an earlier edit. Give only the one that is meant.";
+            return Err(Reason::Overlap.because(message));
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Edited {
@@ -180,14 +182,15 @@ impl<'a> FileEditor<'a> {
 }
 
 /// Of several ways to divide the block, the longest search that the file holds is the one meant.
-fn find(document: &Document, block: &Block) -> Result<Vec<Match>, Refusal> {
+fn find(document: &Document, block: &Block, path: &str) -> Result<Vec<Match>, Refusal> {
     for reading in block.other_readings.iter().rev() {
         if let Ok(matches) = locate(document, block, &reading.search, &reading.replace) {
+            check_dividers(block, &reading.search, &reading.replace, path)?;
             return Ok(matches);
         }
     }
     let matches = locate(document, block, &block.search, &block.replace)
         .map_err(|miss| explain(document, block, miss))?;
-    check_dividers(block)?;
+    check_dividers(block, &block.search, &block.replace, path)?;
     Ok(matches)
 }

@@ -3,7 +3,11 @@
 mod changes;
 mod closest;
 pub mod dividers;
+pub mod exact;
 mod explain;
 pub mod file_editor;
 mod placeholder;
 pub mod placement;
+pub mod screening;
+pub mod stand_in;
+mod wrappings;

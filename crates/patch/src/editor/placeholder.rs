@@ -1,248 +1,239 @@
-//! Recognises lines such as "// ... rest unchanged", which stand for code instead of being it.
+//! Refuses an edit in which code gives way to a comment, such as "// rest unchanged".
+//!
+//! The comment's words decide nothing. What counts is whether code is lost where it stands, and
+//! whether new code under it takes over.
 
+use rustc_hash::FxHashSet;
+
+use super::stand_in::{StandIn, ends_with_dots, without_comment};
 use crate::diff::Hunk;
+use crate::file_change::edits_between;
+use crate::file_types::is_document;
+use crate::purpose::Purpose;
 use crate::refusal::{Reason, Refusal};
-use crate::text::{before, is_word_char, starts_with_any};
+use crate::text::{are_alike, has_words, is_blank, without_spacing, words_of};
 
-const COMMENT_MARKS: [&str; 8] = ["//", "#", "/*", "{/*", "<!--", "--", ";", "%"];
-const LEADING_DOTS: [&str; 4] = ["...", "…", "[...", "(..."];
-const POINTERS: [&str; 9] = [
-    "rest",
-    "remainder",
-    "remaining",
-    "existing",
-    "other",
-    "previous",
-    "original",
-    "same",
-    "more",
-];
-const STATES: [&str; 8] = [
-    "unchanged",
-    "omitted",
-    "same",
-    "before",
-    "here",
-    "brevity",
-    "above",
-    "unmodified",
-];
-const CODE_WORDS: [&str; 22] = [
-    "code",
-    "file",
-    "function",
-    "functions",
-    "method",
-    "methods",
-    "class",
-    "body",
-    "implementation",
-    "logic",
-    "lines",
-    "imports",
-    "content",
-    "contents",
-    "fields",
-    "cases",
-    "tests",
-    "module",
-    "script",
-    "config",
-    "everything",
-    "else",
-];
-const FILLERS: [&str; 19] = [
-    "the", "of", "is", "are", "as", "for", "remains", "remain", "stays", "stay", "goes", "keep",
-    "kept", "all", "and", "your", "this", "left", "below",
-];
+/// Past this many pairs of lines, only equal ones are matched.
+const MOST_PAIRS_COMPARED: usize = 40_000;
+/// So many lost lines want explaining even if as many others are added.
+const FEWEST_LINES_MISSED: usize = 3;
 
-/// After leading dots, a line with more words than this that are in no list is a real comment.
-const MOST_OWN_WORDS_AFTER_DOTS: usize = 3;
-
-/// How much an edit removes that a line could stand for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Dropped {
-    Nothing,
-    SomeLines,
-    MoreThanItAdds,
+#[derive(Clone, Copy)]
+pub struct Placeholders<'a> {
+    in_document: bool,
+    purpose: Purpose<'a>,
 }
 
-impl Dropped {
-    pub fn by(hunk: &Hunk) -> Self {
-        match hunk.old.len() {
-            0 => Self::Nothing,
-            removed if removed > hunk.new.len() => Self::MoreThanItAdds,
-            _ => Self::SomeLines,
+impl<'a> Placeholders<'a> {
+    pub fn new(path: &str, purpose: Purpose<'a>) -> Self {
+        Self {
+            in_document: is_document(path),
+            purpose,
         }
     }
+
+    /// `old` is trimmed, and has no blank lines. `line_above` is the file's line before it.
+    pub fn check(self, old: &[&str], written: &[&str], line_above: &str) -> Result<(), Refusal> {
+        if written.iter().all(|line| self.stand_in(line).is_none()) {
+            return Ok(());
+        }
+        let new = &without_spacing(written.iter().copied());
+        let is_detached = ends_of_paragraphs(written);
+        let count_code = |lines: &[&str]| lines.iter().filter(|line| self.is_code(line)).count();
+        let edit_shrinks = count_code(old) > count_code(new);
+        let old_lines: FxHashSet<&str> = old.iter().copied().collect();
+        let new_lines: FxHashSet<&str> = new.iter().copied().collect();
+        for hunk in edits_between(old, new) {
+            let mut exchange = None;
+            for at in hunk.new.clone().filter(|&at| !old_lines.contains(new[at])) {
+                let Some(stand_in) = self.stand_in(new[at]) else {
+                    continue;
+                };
+                let exchange =
+                    exchange.get_or_insert_with(|| Exchange::of(old, new, &hunk, &new_lines, self));
+                let suspect = Suspect {
+                    line: new[at],
+                    stand_in,
+                    above: if at == 0 { line_above } else { new[at - 1] },
+                    below: self.code_below(&new[at + 1..hunk.new.end]),
+                    stands_apart_from_loss: is_detached[at] && edit_shrinks,
+                };
+                if exchange.gives_way_to(&suspect) && !self.purpose.expects(new[at]) {
+                    return Err(stands_for_code(new[at]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn stand_in(self, line: &str) -> Option<StandIn> {
+        StandIn::of(line, self.in_document)
+    }
+
+    fn is_code(self, line: &str) -> bool {
+        has_words(line) && self.stand_in(line).is_none() && !line.starts_with("* ")
+    }
+
+    /// The new line of code that a comment heads. A closing bracket cuts it off.
+    fn code_below<'l>(self, below: &[&'l str]) -> Option<&'l str> {
+        const LONGEST_COMMENT: usize = 50;
+        let mut lines = below.iter().copied().take(LONGEST_COMMENT);
+        let first = lines.find(|line| self.stand_in(line).is_none() && !line.starts_with('*'));
+        first.filter(|line| has_words(line))
+    }
+}
+
+/// For each line that is not blank: whether a blank one follows.
+fn ends_of_paragraphs(lines: &[&str]) -> Vec<bool> {
+    let filled = (0..lines.len()).filter(|&at| !is_blank(lines[at]));
+    filled
+        .map(|at| lines.get(at + 1).is_some_and(|below| is_blank(below)))
+        .collect()
 }
 
 pub fn stands_for_code(line: &str) -> Refusal {
     Reason::Placeholder.because(format!(
-        "`{}` stands for code. Write the code out, or leave it out of the block.",
+        "`{}` stands for code. Write the code out, or leave it out of the block. \
+         If the code is meant to go, remove it without a comment in its place.",
         line.trim()
     ))
 }
 
-/// `above` is the line before it.
-pub fn is_placeholder(line: &str, above: &str, dropped: Dropped) -> bool {
-    let shrinks = dropped == Dropped::MoreThanItAdds;
-    let line = match comment_as_body(line) {
-        Some(comment) if shrinks => comment,
-        _ => line.trim(),
-    };
-    let is_comment = starts_with_any(line, &COMMENT_MARKS);
-    if !is_comment && !starts_with_any(line, &LEADING_DOTS) {
-        return false;
-    }
-    let lowercase = line.to_lowercase();
-    let words = lowercase.split(|c| !is_word_char(c));
-    let suspect = Suspect {
-        words: words.filter(|word| !word.is_empty()).collect(),
-        is_comment,
-        has_dots: line.contains("...") || line.contains('…'),
-        drops_code: dropped != Dropped::Nothing,
-        shrinks,
-    };
-    if suspect.words.is_empty() {
-        return suspect.is_elision_without_words(above);
-    }
-    // As in `...rest,`.
-    let is_spread = !is_comment && !line.contains(' ');
-    if is_spread {
-        return false;
-    }
-    let text = line.trim_matches(|c: char| !c.is_alphanumeric() && c != '.' && c != '…');
-    if text.starts_with("...") || text.starts_with('…') {
-        suspect.is_elision_after_dots(text)
-    } else {
-        suspect.is_elision_in_words()
-    }
-}
-
-/// A body may be one comment, as in `{ /* unchanged */ }`. This is that comment, up to its `*/`.
-fn comment_as_body(line: &str) -> Option<&str> {
-    let (head, rest) = line.split_once("{ /*")?;
-    let start = head.len() + "{ ".len();
-    let length = "/*".len() + rest.find("*/")?;
-    Some(line[start..start + length].trim())
-}
-
-/// A comment, or a line that starts with dots, and the edit that writes it.
 struct Suspect<'a> {
-    /// In lower case.
-    words: Vec<&'a str>,
-    is_comment: bool,
-    has_dots: bool,
-    drops_code: bool,
-    /// The edit removes more lines than it adds.
+    line: &'a str,
+    stand_in: StandIn,
+    above: &'a str,
+    below: Option<&'a str>,
+    /// A blank line follows it, and the edit as a whole removes more code than it adds.
+    stands_apart_from_loss: bool,
+}
+
+/// What one change takes out, and what it puts in.
+struct Exchange<'a> {
+    removed: &'a [&'a str],
+    /// The removed lines of code of which no trace is left.
+    lost: Vec<&'a str>,
+    added_code: Vec<&'a str>,
+    /// It removes more code than it adds.
     shrinks: bool,
+    /// The added code does the work of the lost code.
+    is_rewrite: bool,
 }
 
-impl Suspect<'_> {
-    fn has(&self, list: &[&str]) -> bool {
-        self.words.iter().any(|word| list.contains(word))
-    }
-
-    /// How many of the words are in no list.
-    fn own_words(&self) -> usize {
-        self.words
-            .iter()
-            .filter(|word| !is_stock_word(word))
-            .count()
-    }
-
-    fn is_elision_without_words(&self, above: &str) -> bool {
-        // Bare dots are Python's empty body when they come first in a block.
-        let opens_body = before(above, " #").trim_end().ends_with([':', '"', '\'']);
-        let is_stub = !self.is_comment && opens_body;
-        self.has_dots && self.drops_code && !is_stub
-    }
-
-    /// `text` is the line without its comment marks and brackets.
-    fn is_elision_after_dots(&self, text: &str) -> bool {
-        let ends_in_dots = text.ends_with("...") || text.ends_with('…');
-        let points_at_code = self.has(&POINTERS)
-            || self.has(&STATES)
-            || (self.shrinks && self.is_comment && ends_in_dots);
-        let most_own_words = if self.is_comment {
-            MOST_OWN_WORDS_AFTER_DOTS
-        } else {
-            0
+impl<'a> Exchange<'a> {
+    fn of(
+        old: &'a [&'a str],
+        new: &'a [&'a str],
+        hunk: &Hunk,
+        new_lines: &FxHashSet<&str>,
+        rules: Placeholders,
+    ) -> Self {
+        let removed = &old[hunk.old.clone()];
+        let added = &new[hunk.new.clone()];
+        let code = |lines: &[&'a str]| -> Vec<&'a str> {
+            let lines = lines.iter().copied();
+            lines.filter(|line| rules.is_code(line)).collect()
         };
-        points_at_code && self.own_words() <= most_own_words
+        let added_code = code(added);
+        let commented_out: FxHashSet<&str> = added.iter().map(|line| uncommented(line)).collect();
+        let mut lost = code(removed);
+        let shrinks = lost.len() > added_code.len();
+        lost.retain(|line| !new_lines.contains(line) && !commented_out.contains(line));
+        if lost.len() * added_code.len() <= MOST_PAIRS_COMPARED {
+            remove_changed_lines(&mut lost, &added_code);
+        }
+        Self {
+            removed,
+            is_rewrite: takes_over(&added_code, &lost),
+            lost,
+            added_code,
+            shrinks,
+        }
     }
 
-    fn is_elision_in_words(&self) -> bool {
-        let says_unchanged = self.has(&["unchanged", "omitted", "unmodified", "brevity"]);
-        let means_the_rest = self.has(&["rest", "remainder", "remaining"]);
-        let names_code = self.has(&CODE_WORDS);
-        let means_old_code =
-            names_code && (means_the_rest || self.has(&["existing", "original", "previous"]));
-        match self.own_words() {
-            0 if says_unchanged || (self.drops_code && means_old_code) => true,
-            0 => {
-                let names_a_state =
-                    self.has(&STATES) && (self.drops_code || names_code || means_the_rest);
-                self.has(&POINTERS)
-                    && (names_a_state || self.has_dots || (self.shrinks && names_code))
+    fn gives_way_to(&self, suspect: &Suspect) -> bool {
+        let loses_code = !self.lost.is_empty();
+        match suspect.stand_in {
+            StandIn::DottedComment => {
+                loses_code || suspect.below.is_none() || ends_with_dots(suspect.line)
             }
-            1 if means_the_rest && (says_unchanged || self.has_dots) => true,
-            1..=2 => {
-                let says_no_changes = self.words.starts_with(&["no", "changes"]);
-                let ends_in_unchanged = self.words.ends_with(&["unchanged"]);
-                self.shrinks && (means_old_code || says_no_changes || ends_in_unchanged)
+            StandIn::Dots => !self.removed.is_empty() && !self.is_stub(suspect),
+            StandIn::Hollow => loses_code && self.shrinks && !self.is_stub(suspect),
+            StandIn::Comment => {
+                let stands_for_loss = suspect.stands_apart_from_loss || self.is_lost_at(suspect);
+                loses_code && stands_for_loss && !self.is_reworded(suspect)
             }
-            _ => false,
+        }
+    }
+
+    /// Dots are Python's empty body when they come first in a block.
+    fn is_stub(&self, suspect: &Suspect) -> bool {
+        let opens_body = without_comment(suspect.above).ends_with([':', '"', '\'']);
+        let is_body = (suspect.line == "..." && opens_body) || suspect.line.ends_with(": ...");
+        is_body && self.lost.len() <= 1
+    }
+
+    fn is_reworded(&self, comment: &Suspect) -> bool {
+        self.nearby_removed()
+            .any(|line| are_alike(line, comment.line))
+    }
+
+    fn is_lost_at(&self, comment: &Suspect) -> bool {
+        let Some(below) = comment.below else {
+            return self.shrinks || self.lost.len() > 1 && !self.is_rewrite;
+        };
+        match self
+            .nearby_removed()
+            .position(|line| are_alike(line, below))
+        {
+            // The code goes on as it did, so whatever is lost just above was skipped.
+            Some(at) => self.shrinks && at > 0 && self.lost.contains(&self.removed[at - 1]),
+            None => !self.is_rewrite && (self.shrinks || self.lost.len() >= FEWEST_LINES_MISSED),
+        }
+    }
+
+    fn nearby_removed(&self) -> impl Iterator<Item = &'a str> {
+        let most = MOST_PAIRS_COMPARED / self.added_code.len().max(100);
+        self.removed.iter().copied().take(most)
+    }
+}
+
+fn uncommented(line: &str) -> &str {
+    let text = line.trim_start_matches(['#', '/', '*', '-', ';', '%']);
+    text.trim_end_matches("*/").trim()
+}
+
+/// Each added line accounts for one lost line that it resembles.
+fn remove_changed_lines(lost: &mut Vec<&str>, added: &[&str]) {
+    for line in added {
+        if let Some(at) = lost.iter().rposition(|old| are_alike(old, line)) {
+            lost.remove(at);
         }
     }
 }
 
-fn is_stock_word(word: &str) -> bool {
-    let lists = [&POINTERS[..], &STATES, &CODE_WORDS, &FILLERS];
-    lists.iter().any(|list| list.contains(&word))
+/// New code takes over if it works on the same names, and needs none that only the lost code set.
+fn takes_over(added: &[&str], lost: &[&str]) -> bool {
+    let used: FxHashSet<&str> = added.iter().flat_map(|line| names_in(line)).collect();
+    let set_again: FxHashSet<&str> = added.iter().filter_map(|line| name_set_by(line)).collect();
+    let mut lost_names = lost.iter().flat_map(|line| names_in(line));
+    let mut unset = lost.iter().filter_map(|line| name_set_by(line));
+    lost_names.any(|name| used.contains(name))
+        && !unset.any(|name| used.contains(name) && !set_again.contains(name))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Without numbers, a leading keyword, and the object that all methods share.
+fn names_in(line: &str) -> impl Iterator<Item = &str> {
+    let starts_with_keyword = line.split_once(' ').is_some_and(|(first, rest)| {
+        first.chars().all(char::is_lowercase) && !rest.starts_with(['=', ':', '+', '-'])
+    });
+    words_of(line)
+        .skip(usize::from(starts_with_keyword))
+        .filter(|word| !word.starts_with(char::is_numeric) && !matches!(*word, "self" | "this"))
+}
 
-    #[test]
-    fn stand_ins_are_told_from_real_comments() {
-        let stand_ins = [
-            "# ... rest of the function unchanged ...",
-            "// ... existing code ...",
-            "/* remaining methods stay the same */",
-            "// rest of the code",
-            "<!-- rest of the template unchanged -->",
-            "# (unchanged)",
-            "// ...",
-            "... same as before",
-            "...",
-        ];
-        for line in stand_ins {
-            assert!(
-                is_placeholder(line, "start()", Dropped::MoreThanItAdds),
-                "{line}"
-            );
-        }
-        let real = [
-            "// Keep the existing order of keys.",
-            "...rest,",
-            "# Wait for the rest of the packet...",
-            "// ---",
-            "# Other",
-        ];
-        for line in real {
-            assert!(
-                !is_placeholder(line, "start()", Dropped::MoreThanItAdds),
-                "{line}"
-            );
-        }
-        assert!(!is_placeholder(
-            "    ...",
-            "def area(self):",
-            Dropped::MoreThanItAdds
-        ));
-    }
+fn name_set_by(line: &str) -> Option<&str> {
+    let (target, _) = line.split_once(" = ").or(line.split_once(" := "))?;
+    let name = target.split(':').next()?.rsplit(' ').next()?;
+    (!target.contains('(')).then_some(name)
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::placeholder::{Dropped, is_placeholder, stands_for_code};
-use crate::diff::{self, Hunk};
+use super::screening::Screening;
+use crate::diff;
 use crate::document::Document;
 use crate::locate::outcome::Match;
 use crate::refusal::Refusal;
 use crate::rung::Rung;
-use crate::text::{borrowed_lines, has_words};
+use crate::text::{borrowed_lines, has_words, without_spacing};
 
 /// Where and how a block applies.
 pub struct Placement {
@@ -16,13 +16,15 @@ pub struct Placement {
     pub rung: Rung,
     /// The lines, blank ones aside, that it quotes and leaves as they are.
     pub echoed: usize,
-    /// The lines of its replacement, blank ones aside.
-    pub new_lines: usize,
     pub already_applied: bool,
 }
 
 /// Refuses a match that writes a placeholder.
-pub fn inspect(document: &Document, found: &Match) -> Result<Placement, Refusal> {
+pub fn inspect(
+    document: &Document,
+    found: &Match,
+    screening: Screening,
+) -> Result<Placement, Refusal> {
     let old = without_spacing(found.lines.clone().map(|at| document.text(at)));
     let new = without_spacing(found.new.iter().map(String::as_str));
     let hunks = diff::hunks(&old, &new);
@@ -31,7 +33,7 @@ pub fn inspect(document: &Document, found: &Match) -> Result<Placement, Refusal>
         .start
         .checked_sub(1)
         .map_or("", |at| document.text(at));
-    check_placeholders(&old, &new, &hunks, line_above)?;
+    screening.check_change(&old, &borrowed_lines(&found.new), line_above)?;
 
     let removed: usize = hunks.iter().map(|hunk| hunk.old.len()).sum();
     let only_inserts = removed == 0 && !old.is_empty();
@@ -42,35 +44,9 @@ pub fn inspect(document: &Document, found: &Match) -> Result<Placement, Refusal>
         lines: found.lines.clone(),
         rung: found.rung,
         echoed: old.len() - removed,
-        new_lines: new.len(),
+
         already_applied: only_inserts && adds_words && already_stands(document, found),
     })
-}
-
-fn without_spacing<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    lines
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect()
-}
-
-/// `line_above` is the file's line before the match.
-fn check_placeholders(
-    old: &[&str],
-    new: &[&str],
-    hunks: &[Hunk],
-    line_above: &str,
-) -> Result<(), Refusal> {
-    for hunk in hunks {
-        let dropped = Dropped::by(hunk);
-        for at in hunk.new.clone() {
-            let above = if at == 0 { line_above } else { new[at - 1] };
-            if is_placeholder(new[at], above, dropped) && !old.contains(&new[at]) {
-                return Err(stands_for_code(new[at]));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Whether the matched lines lie inside a copy of the whole replacement.

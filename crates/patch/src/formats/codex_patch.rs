@@ -1,7 +1,7 @@
 //! Codex's `*** Begin Patch` envelope.
 //!
 //! ```text
-//! reply   = { prose | [ "*** Begin Patch" ] { section } "*** End Patch" }
+//! patch   = [ "*** Begin Patch" ] { section } "*** End Patch"
 //! section = "*** Add File:" path, { "+" line }
 //!         | "*** Delete File:" path
 //!         | "*** Update File:" path, [ "*** Move to:" path ], { hunk }
@@ -14,6 +14,7 @@ use std::fmt::Write;
 
 use super::faults::{cut_off, malformed_at};
 use super::hunk_body::{block_of, is_body_line, unmarked_line};
+use super::source::{Content, Parsed};
 use super::udiff_header::is_header;
 use crate::edit::{Action, Block, Edit, Hint};
 use crate::file_change::FileChange;
@@ -53,25 +54,23 @@ fn ends_section(line: &str) -> bool {
     line.starts_with("*** ") && !line.starts_with(MOVE) && line.trim() != END_OF_FILE
 }
 
-pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
-    let lines = text::lines(reply);
+pub fn parse(lines: &[&str], opener: usize) -> Result<Parsed, Refusal> {
+    let end = (opener..lines.len())
+        .find(|&at| lines[at].starts_with(END))
+        .ok_or_else(|| cut_off("the patch"))?;
     let mut edits = Vec::new();
-    let mut prose_start = 0;
-    while let Some(opener) = (prose_start..lines.len()).find(|&at| is_marker(lines[at])) {
-        let end = (opener..lines.len())
-            .find(|&at| lines[at].starts_with(END))
-            .ok_or_else(|| cut_off("the patch"))?;
-        let mut header = opener + usize::from(!is_section_header(lines[opener]));
-        while header < end {
-            let next_header = (header + 1..end)
-                .find(|&at| ends_section(lines[at]))
-                .unwrap_or(end);
-            edits.extend(read_section(&lines[..next_header], header)?);
-            header = next_header;
-        }
-        prose_start = end + 1;
+    let mut header = opener + usize::from(!is_section_header(lines[opener]));
+    while header < end {
+        let next_header = (header + 1..end)
+            .find(|&at| ends_section(lines[at]))
+            .unwrap_or(end);
+        edits.extend(read_section(&lines[..next_header], header)?);
+        header = next_header;
     }
-    Ok(edits)
+    Ok(Parsed {
+        content: Content::Edits(edits),
+        end: end + 1,
+    })
 }
 
 /// Reads the section that opens at `header` and runs to the end of `lines`.
@@ -83,12 +82,25 @@ fn read_section(lines: &[&str], header: usize) -> Result<Vec<Edit>, Refusal> {
         let text = read_new_file(lines, header + 1)?;
         Ok(vec![Edit::new(path.trim(), Action::Create(text))])
     } else if let Some(path) = line.strip_prefix(DELETE) {
+        check_deletion(lines, header)?;
         Ok(vec![Edit::new(path.trim(), Action::Delete(None))])
     } else if lines[header..].iter().all(|line| is_blank(line)) {
         Ok(Vec::new())
     } else {
         let fault = format!("expected `{UPDATE}`, `{ADD}` or `{DELETE}`.");
         Err(malformed_at(header, &fault))
+    }
+}
+
+/// Under a deletion, only the file's removed lines may stand.
+fn check_deletion(lines: &[&str], header: usize) -> Result<(), Refusal> {
+    let is_harmless = |line: &str| is_blank(line) || line.starts_with(['-', '@']);
+    match (header + 1..lines.len()).find(|&at| !is_harmless(lines[at])) {
+        Some(at) => Err(malformed_at(
+            at,
+            "this line stands under a file that is deleted.",
+        )),
+        None => Ok(()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Edits as the arguments of a tool call.
 //!
 //! ```text
-//! reply   = { prose | entry | "[" entries "]" }
+//! edits   = entry | "[" entries "]"
 //! entry   = "{" "path", request "}"
 //! request = "search" "replace" [ "all" ] | "rewrite" | "delete" | "rename"
 //!         | "edits": "[" entries "]"
@@ -10,15 +10,19 @@
 //! The JSON starts a line. Other tools' names for the keys work too, and an entry under `edits`
 //! takes the path of the one that holds it.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Value, json};
 
-use super::faults::cut_off;
+use super::faults::{cut_off, malformed_at};
+use super::source::{Content, Parsed, Source};
 use crate::edit::{Action, Block, Edit};
 use crate::fence;
 use crate::file_change::FileChange;
+use crate::file_types::sort_of_file;
 use crate::refusal::{Reason, Refusal};
-use crate::text::lines_with_ends;
 
 pub const RULES: &str = "\
 Write one JSON array inside a code fence, with an object for each edit: \"path\", \"search\" with \
@@ -43,21 +47,16 @@ const OPENING_KEYS: [&str; 11] = [
     "description",
 ];
 const PATH_KEYS: [&str; 3] = ["path", "file", "file_path"];
-const REQUEST_KEYS: [&str; 6] = [
+const REQUEST_KEYS: [&str; 9] = [
     "search",
     "old_str",
     "old_string",
+    "replace",
+    "new_str",
+    "content",
     "rewrite",
     "delete",
     "rename",
-];
-/// How the `REQUEST_KEYS` start in a reply's text.
-const QUOTED_REQUEST_KEYS: [&str; 5] = [
-    "\"search\"",
-    "\"old_str",
-    "\"rewrite\"",
-    "\"delete\"",
-    "\"rename\"",
 ];
 
 /// Serde puts this type's name in refusals.
@@ -76,6 +75,8 @@ struct Entry {
     delete: bool,
     rename: Option<String>,
     edits: Option<Vec<Entry>>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
 }
 
 impl Entry {
@@ -90,45 +91,75 @@ impl Entry {
         let count = requests.into_iter().filter(|&is_given| is_given).count();
         count == 1 && self.search.is_some() == self.replace.is_some()
     }
+
+    /// A remark under a key of its own is harmless. A path or further objects may be a request.
+    fn unknown_request(&self) -> Option<&str> {
+        let is_request = |value: &Value| match value {
+            Value::Object(_) => true,
+            Value::Array(items) => items.iter().any(Value::is_object),
+            Value::String(text) => is_like_path(text) || text.ends_with('\n'),
+            _ => false,
+        };
+        let (key, _) = self.others.iter().find(|(_, value)| is_request(value))?;
+        Some(key)
+    }
 }
 
-pub fn is_present(reply: &str) -> bool {
-    start_of_edits(reply).is_some() && QUOTED_REQUEST_KEYS.iter().any(|key| reply.contains(key))
+fn is_like_path(text: &str) -> bool {
+    !text.contains(' ') && sort_of_file(text).is_some()
 }
 
-pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
+pub fn opens_at(source: &Source, at: usize) -> bool {
+    let is_opening = source.lines[at].trim_start().starts_with(['[', '{']);
+    is_opening && opens_edits(source.rest(at).trim_start())
+}
+
+/// Reads the values that follow each other from this line on.
+pub fn parse(source: &Source, at: usize) -> Result<Parsed, Refusal> {
     let mut edits = Vec::new();
-    let mut rest = reply;
-    while let Some(start) = start_of_edits(rest) {
-        let mut values = Deserializer::from_str(&rest[start..]).into_iter::<Value>();
-        match values.next() {
-            Some(Ok(value)) => edits.extend(edits_from_value(value)?),
-            Some(Err(error)) if !error.is_eof() => {
-                return Err(Reason::Malformed.because(format!("The JSON is not valid: {error}.")));
-            }
-            _ => return Err(cut_off("the JSON")),
+    let mut rest = source.rest(at).trim_start();
+    loop {
+        let (entries, length) = if rest.starts_with('[') {
+            read_value::<Vec<Entry>>(rest, at)?
+        } else {
+            read_value::<Entry>(rest, at).map(|(entry, length)| (vec![entry], length))?
+        };
+        for entry in entries {
+            push_edits(entry, None, &mut edits)?;
         }
-        rest = &rest[start + values.byte_offset()..];
+        rest = rest[length..].trim_start_matches([' ', ',']);
+        if !rest.starts_with(['[', '{']) {
+            break;
+        }
     }
-    Ok(edits)
+    Ok(Parsed {
+        content: Content::Edits(edits),
+        end: source.line_below(rest),
+    })
 }
 
-/// The offset of the first list or object of edits that starts a line.
-fn start_of_edits(text: &str) -> Option<usize> {
-    let mut line_end = 0;
-    for line in lines_with_ends(text) {
-        line_end += line.len();
-        let unindented = line.trim_start();
-        let start = line_end - unindented.len();
-        if unindented.starts_with(['[', '{']) && opens_edits(&text[start..]) {
-            return Some(start);
+/// The value that the text starts with, and its length. A key that comes twice is refused.
+fn read_value<T: DeserializeOwned>(text: &str, line: usize) -> Result<(T, usize), Refusal> {
+    let mut values = Deserializer::from_str(text).into_iter::<T>();
+    match values.next() {
+        Some(Ok(value)) => Ok((value, values.byte_offset())),
+        Some(Err(error)) if !error.is_eof() => {
+            let fault = format!("the JSON that starts here is not valid: {error}.");
+            Err(malformed_at(line, &fault))
         }
+        _ => Err(cut_off("the JSON")),
     }
-    None
 }
 
 fn opens_edits(json: &str) -> bool {
-    first_key(json).is_some_and(|key| OPENING_KEYS.contains(&key) || holds_edit(json))
+    let Some(key) = first_key(json) else {
+        return false;
+    };
+    let mut values = Deserializer::from_str(json).into_iter::<Value>();
+    match values.next() {
+        Some(Ok(value)) => is_edit(value.get(0).unwrap_or(&value)),
+        _ => OPENING_KEYS.contains(&key),
+    }
 }
 
 fn first_key(json: &str) -> Option<&str> {
@@ -137,13 +168,10 @@ fn first_key(json: &str) -> Option<&str> {
     members.strip_prefix('"')?.split('"').next()
 }
 
-/// Whether the text starts with a complete value that has the keys of an edit.
-fn holds_edit(json: &str) -> bool {
-    let Some(Ok(value)) = Deserializer::from_str(json).into_iter::<Value>().next() else {
-        return false;
-    };
-    let first = value.get(0).unwrap_or(&value);
-    first["edits"].is_array() || (has_any(first, &PATH_KEYS) && has_any(first, &REQUEST_KEYS))
+fn is_edit(object: &Value) -> bool {
+    object["edits"].is_array()
+        || (has_any(object, &PATH_KEYS) && has_any(object, &REQUEST_KEYS))
+        || (has_any(object, &REQUEST_KEYS) && has_any(object, &["replace", "new_str"]))
 }
 
 fn has_any(object: &Value, keys: &[&str]) -> bool {
@@ -176,6 +204,10 @@ fn push_edits(
             "An edit needs exactly one of: \
              `search` with `replace`, `rewrite`, `edits`, `delete`, `rename`.",
         ));
+    }
+    if let Some(key) = entry.unknown_request() {
+        let message = format!("An edit has the unknown key `{key}`, which would not be applied.");
+        return Err(Reason::Malformed.because(message));
     }
     let path = entry.path.as_deref().or(outer_path);
     if let Some(inner_entries) = entry.edits {

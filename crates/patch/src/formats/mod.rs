@@ -1,22 +1,23 @@
 //! The reply formats. Each has a file that reads it, writes it, and states its rules for a model.
 //!
-//! `reply` is the way in for reading, `render` for writing, and `tutorial` for teaching.
+//! `marked` is the way in for reading, `render` for writing, and `tutorial` for teaching.
 
 mod codex_patch;
-mod faults;
+pub mod faults;
 pub mod format;
+mod git_header;
+mod git_path;
 mod hunk_body;
 pub mod json;
-mod mentions;
-mod path_line;
-pub mod reasoning;
+pub mod marked;
 mod render;
-pub mod reply;
-mod search_replace;
+pub mod search_replace;
+pub mod source;
 pub mod tutorial;
 mod udiff;
-mod udiff_header;
+pub mod udiff_header;
 mod udiff_hunk;
+mod udiff_section;
 mod whole;
 mod xml;
 mod xml_change;

@@ -1,25 +1,25 @@
-//! Unified diffs as models write them.
+//! Unified diffs, as git and as models write them.
 //!
 //! ```text
-//! reply = { prose | fence | file }
-//! file  = [ git's lines ] "--- " old path, "+++ " new path, { hunk }
+//! diff  = [ a commit's message ] { file } | { hunk }
+//! file  = [ git's lines ] [ "--- " old path, "+++ " new path ] { hunk }
 //! hunk  = "@@" [ "-7,3 +7,4" ] [ "@@" heading ], { (" " | "-" | "+" | "\") line }
 //! ```
 //!
-//! The numbers may be right, wrong or missing, and so may a file's first `@@` line. A path above a
-//! fence may stand for the `---` and `+++` lines.
+//! The numbers may be right, wrong or missing, and so may a file's first `@@` line.
 
 use std::fmt::Write;
 
 use super::faults::{cut_off, malformed_at};
-use super::path_line::{path_in, path_in_sentence};
-use super::udiff_header::{Header, is_header};
-use super::udiff_hunk::HunkHeader;
-use crate::edit::{Action, Edit};
-use crate::fence::{self, is_fence};
+use super::git_header::{GIT_HEADER, impossible_change, opens_commit, start_of_diff};
+use super::source::{Content, Parsed, Source};
+use super::udiff_header::is_header;
+use super::udiff_hunk::{Surroundings, read_hunks};
+use super::udiff_section::{Section, edits_of_commit};
+use crate::fence;
 use crate::file_change::FileChange;
 use crate::refusal::Refusal;
-use crate::text::{self, before};
+use crate::text::starts_with_any;
 use crate::unified;
 
 pub const RULES: &str = "\
@@ -31,174 +31,68 @@ together are its search text.";
 pub const FILE_RULES: &str =
     "To create a file, give /dev/null as the old path; to delete one, as the new path.";
 
-const GIT_HEADER: &str = "diff --git ";
-/// The start of git's hash of an empty file.
-const EMPTY_BLOB: &str = "e69de29";
+/// What other programs write between two files.
+const FILLERS: [&str; 4] = ["diff -", "index ", "Index: ", "====="];
 
-/// Whether the line shows that a reply is in this format.
-pub fn is_marker(above: &str, line: &str) -> bool {
-    line.starts_with(GIT_HEADER) || line.starts_with("@@ ") || is_header(above, line)
+pub fn opens_at(source: &Source, at: usize) -> bool {
+    let line = source.lines[at];
+    opens_file(source, at)
+        || opens_hunk(line)
+        || impossible_change(line).is_some()
+        || (opens_commit(line) && start_of_diff(&source.lines, at).is_some())
 }
 
-pub fn parse(reply: &str) -> Result<Vec<Edit>, Refusal> {
-    let mut parser = Parser {
-        lines: text::lines(reply),
-        ..Parser::default()
-    };
-    while parser.next < parser.lines.len() {
-        parser.read_part()?;
-    }
-    // Hunks name a file by its old path, so it moves last.
-    parser.renames.dedup();
-    parser.edits.append(&mut parser.renames);
-    Ok(parser.edits)
+fn opens_file(source: &Source, at: usize) -> bool {
+    let line = source.line(at);
+    line.starts_with(GIT_HEADER) || is_header(line, source.line(at + 1))
 }
 
-#[derive(Default)]
-struct Parser<'a> {
-    lines: Vec<&'a str>,
-    /// The first line that is not read yet.
-    next: usize,
-    in_fence: bool,
-    /// The file that a hunk here would belong to.
-    file: Option<Header<'a>>,
-    /// The path on the last `rename from` line.
-    renamed_from: Option<&'a str>,
-    edits: Vec<Edit>,
-    renames: Vec<Edit>,
+/// In Ruby, `@@` may lead a name.
+fn opens_hunk(line: &str) -> bool {
+    let rest = line.strip_prefix("@@");
+    rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-impl<'a> Parser<'a> {
-    fn peek(&self) -> Option<&'a str> {
-        self.lines.get(self.next).copied()
+pub fn parse(source: &Source, mut at: usize, in_fence: bool) -> Result<Parsed, Refusal> {
+    if opens_hunk(source.lines[at]) {
+        let surroundings = Surroundings {
+            in_fence,
+            is_gits: false,
+        };
+        let hunks = read_hunks(source, &mut at, surroundings, false)?;
+        let content = Content::Blocks(hunks.into_iter().map(|hunk| hunk.block).collect());
+        return Ok(Parsed { content, end: at });
     }
-
-    /// Reads a line, and those that belong to it.
-    fn read_part(&mut self) -> Result<(), Refusal> {
-        let at = self.next;
-        let line = self.lines[at];
-        self.next += 1;
-        let below = self.peek().unwrap_or_default();
-        if let Some(header) = Header::parse(line, below) {
-            self.next += 1;
-            self.open_file(header)?;
-        } else if line.starts_with("@@") {
-            let fault = "a hunk has no `---` and `+++` lines above it.";
-            let file = self.file.ok_or_else(|| malformed_at(at, fault))?;
-            self.read_hunk(file, &HunkHeader::parse(line))?;
-        } else if line.starts_with("copy from ") && below.starts_with("copy to ") {
-            let fault = "a file cannot be copied. Create it, with /dev/null as the old path.";
-            return Err(malformed_at(at, fault));
-        } else if let Some(from) = line.strip_prefix("rename from ") {
-            self.renamed_from = Some(from);
-        } else if let Some(to) = line.strip_prefix("rename to ")
-            && let Some(from) = self.renamed_from
-        {
-            self.rename(from, to);
-        } else if let Some(edit) = empty_file(line, &self.lines[self.next..]) {
-            self.edits.push(edit);
-        } else if is_fence(line) {
-            self.pass_fence(at);
-        } else {
-            self.check_prose(at)?;
-        }
-        Ok(())
+    if opens_commit(source.lines[at]) {
+        at = start_of_diff(&source.lines, at).unwrap_or(at);
     }
-
-    fn open_file(&mut self, file: Header<'a>) -> Result<(), Refusal> {
-        self.file = Some(file);
-        if file.renames() {
-            self.rename(file.old, file.new);
-        }
-        let has_hunk = self
-            .peek()
-            .is_some_and(|line| line.starts_with(['@', ' ', '+', '-']));
-        if file.deletes() && !has_hunk {
-            self.edits.push(Edit::new(file.old, Action::Delete(None)));
-            return Ok(());
-        }
-        let below = self.peek().ok_or_else(|| cut_off("a file's header"))?;
-        if file.creates() && ends_file(below) {
-            self.edits
-                .push(Edit::new(file.new, Action::Create(String::new())));
-        } else if has_hunk && !below.starts_with('@') {
-            // Some models leave out the first `@@` line.
-            self.read_hunk(file, &HunkHeader::default())?;
-        }
-        Ok(())
+    let mut sections = Vec::new();
+    while let Some(start) = next_file(source, at)? {
+        at = start;
+        sections.push(Section::read(source, &mut at, in_fence)?);
     }
-
-    fn read_hunk(&mut self, file: Header, header: &HunkHeader) -> Result<(), Refusal> {
-        let end = header.end_of_body(&self.lines, self.next, self.in_fence)?;
-        self.edits
-            .push(header.edit(file, &self.lines[self.next..end]));
-        self.next = end;
-        Ok(())
+    let is_last = at + 1 == source.lines.len();
+    if in_fence && is_last && source.lines[at].starts_with(['-', 'd']) {
+        return Err(cut_off("a file's header"));
     }
+    let content = Content::Edits(edits_of_commit(sections));
+    Ok(Parsed { content, end: at })
+}
 
-    fn rename(&mut self, from: &str, to: &str) {
-        self.renames
-            .push(Edit::new(from, Action::Rename(to.to_owned())));
-    }
-
-    fn pass_fence(&mut self, at: usize) {
-        self.in_fence = !self.in_fence;
-        if self.in_fence
-            && let Some(path) = self.path_above(at)
-        {
-            self.file = Some(Header::of_path(path));
-        }
-    }
-
-    fn path_above(&self, at: usize) -> Option<&'a str> {
-        let line = self.lines[..at].iter().rfind(|line| !line.is_empty())?;
-        let previous = self.file.map(|file| file.new);
-        path_in(line).or_else(|| path_in_sentence(line, previous))
-    }
-
-    /// Refuses a line that is a stray piece of the diff.
-    fn check_prose(&self, at: usize) -> Result<(), Refusal> {
-        let line = self.lines[at];
-        // Skipping it as prose would apply half of a hunk.
-        if self.file.is_some() && is_added_line(self.lines[at - 1], line) {
-            let fault = "this line is cut off from its hunk by one that lacks a leading space.";
+/// Where the next file opens, if the diff goes on.
+fn next_file(source: &Source, start: usize) -> Result<Option<usize>, Refusal> {
+    for (at, line) in source.lines.iter().enumerate().skip(start) {
+        if let Some(fault) = impossible_change(line) {
             return Err(malformed_at(at, fault));
         }
-        let is_last = at + 1 == self.lines.len();
-        let may_start_header = line.starts_with(['-', 'd']);
-        if self.in_fence && is_last && may_start_header && !self.edits.is_empty() {
-            return Err(cut_off("a file's header"));
+        if opens_file(source, at) {
+            return Ok(Some(at));
         }
-        Ok(())
+        if !line.is_empty() && !starts_with_any(line, &FILLERS) {
+            break;
+        }
     }
-}
-
-/// `+ ` may lead an item of a list instead, unless a removed line stands above it.
-fn is_added_line(above: &str, line: &str) -> bool {
-    let is_like_list_item = line.starts_with("+ ") && !line.starts_with("+  ");
-    line.starts_with('+') && (above.starts_with('-') || !is_like_list_item)
-}
-
-fn ends_file(line: &str) -> bool {
-    line.starts_with("diff ") || is_fence(line)
-}
-
-/// Git writes no `---` and `+++` lines when it creates or deletes an empty file.
-fn empty_file(line: &str, below: &[&str]) -> Option<Edit> {
-    let (_, path) = line.strip_prefix(GIT_HEADER)?.rsplit_once(" b/")?;
-    let (mode, rest) = below.split_first()?;
-    let action = match before(mode, " file mode") {
-        "new" => Action::Create(String::new()),
-        "deleted" => Action::Delete(Some(String::new())),
-        _ => return None,
-    };
-    let after_index = rest.iter().take(2).find(|line| !line.starts_with("index "));
-    let is_empty = match after_index {
-        Some(line) => line.is_empty() || ends_file(line),
-        // The reply may be cut off here, so only the hash can tell.
-        None => matches!(rest, [index] if index.contains(EMPTY_BLOB)),
-    };
-    is_empty.then(|| Edit::new(path, action))
+    Ok(None)
 }
 
 pub fn render(changes: &[&FileChange]) -> String {

@@ -1,9 +1,12 @@
-//! One hunk of a unified diff: where it ends, and the edit that it asks for.
+//! The hunks of a unified diff: where each ends, and what it asks for.
 
-use super::faults::cut_off;
+use std::ops::Range;
+
+use super::faults::{cut_off, malformed_at};
 use super::hunk_body::{block_of, is_body_line, unmarked_line};
-use super::udiff_header::{Header, is_header};
-use crate::edit::{Action, Block, Edit};
+use super::source::Source;
+use super::udiff_header::is_header;
+use crate::edit::{Block, ExactHunk};
 use crate::fence::is_unindented_fence;
 use crate::refusal::Refusal;
 use crate::text::starts_with_any;
@@ -13,9 +16,73 @@ const NEXT_PARTS: [&str; 6] = ["@@", "--- ", "-- ", "diff ", "index ", "Index: "
 /// `git format-patch` writes this line above its version.
 const SIGNATURE: &str = "-- ";
 
+pub struct Hunk {
+    pub block: Block,
+    /// `None` unless its counts are right.
+    pub exact: Option<ExactHunk>,
+}
+
+impl Hunk {
+    pub fn has_new_lines(&self) -> bool {
+        !self.block.replace.is_empty()
+    }
+
+    pub fn into_new_text(self) -> String {
+        if let Some(exact) = self.exact {
+            return exact.new;
+        }
+        let mut text = self.block.replace;
+        if self.block.final_newline == Some(false) {
+            text.pop();
+        }
+        text
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub in_fence: bool,
+    /// A `diff --git` line opens this file, and so would open the next.
+    pub is_gits: bool,
+}
+
+/// Reads the hunks that start `at` a line, and moves past them. `follows_paths`: the `---` and
+/// `+++` lines are just above, so the first `@@` line may be left out.
+pub fn read_hunks(
+    source: &Source,
+    at: &mut usize,
+    surroundings: Surroundings,
+    follows_paths: bool,
+) -> Result<Vec<Hunk>, Refusal> {
+    let mut hunks = Vec::new();
+    let first = source.line(*at);
+    let opens_file = is_header(first, source.line(*at + 1)) || first == SIGNATURE;
+    if follows_paths && first.starts_with([' ', '+', '-']) && !opens_file {
+        hunks.push(HunkHeader::default().read_body(source, at, surroundings)?);
+    }
+    while let Some(start) = next_hunk(&source.lines, *at) {
+        *at = start + 1;
+        let header = HunkHeader::parse(source.lines[start]);
+        let hunk = header.read_body(source, at, surroundings)?;
+        if header.has_lost_its_marks(&hunk) {
+            return Err(malformed_at(
+                start,
+                "no line of this hunk starts with `-` or `+`.",
+            ));
+        }
+        hunks.push(hunk);
+    }
+    Ok(hunks)
+}
+
+fn next_hunk(lines: &[&str], start: usize) -> Option<usize> {
+    let first = (start..lines.len()).find(|&at| !lines[at].is_empty())?;
+    lines[first].starts_with("@@").then_some(first)
+}
+
 /// What the `@@` line says. The default is for a hunk that lacks one.
 #[derive(Default)]
-pub struct HunkHeader<'a> {
+struct HunkHeader<'a> {
     numbers: Option<Numbers>,
     heading: Option<&'a str>,
 }
@@ -32,6 +99,13 @@ struct Numbers {
 struct LineCounts {
     old: usize,
     new: usize,
+}
+
+impl LineCounts {
+    fn add(&mut self, line: &str) {
+        self.old += usize::from(!line.starts_with(['+', '\\']));
+        self.new += usize::from(!line.starts_with(['-', '\\']));
+    }
 }
 
 impl Numbers {
@@ -52,7 +126,7 @@ fn start_and_count(range: &str) -> Option<(usize, usize)> {
 }
 
 impl<'a> HunkHeader<'a> {
-    pub fn parse(line: &'a str) -> Self {
+    fn parse(line: &'a str) -> Self {
         let text = line.trim_start_matches('@');
         let heading = text.split_once("@@").map(|(_, heading)| heading.trim());
         Self {
@@ -61,13 +135,38 @@ impl<'a> HunkHeader<'a> {
         }
     }
 
+    fn read_body(
+        &self,
+        source: &Source,
+        at: &mut usize,
+        surroundings: Surroundings,
+    ) -> Result<Hunk, Refusal> {
+        let body = *at..self.end_of_body(&source.lines, *at, surroundings)?;
+        *at = body.end;
+        let mut block = block_of(&source.lines[body.clone()]);
+        block.hint.line = self.line_hint(&block);
+        block.hint.heading = self.heading.map(str::to_owned);
+        let exact = self
+            .numbers
+            .and_then(|numbers| exact_hunk(source, body, numbers));
+        Ok(Hunk { block, exact })
+    }
+
+    /// As `--word-diff` writes it: the counts are wrong, and nothing changes.
+    fn has_lost_its_marks(&self, Hunk { block, exact }: &Hunk) -> bool {
+        let is_miscounted = self.numbers.is_some() && exact.is_none();
+        let shows_words = block.search.contains("{+") || block.search.contains("[-");
+        let is_idle = block.search == block.replace && block.final_newline.is_none();
+        is_idle && is_miscounted && (block.search.is_empty() || shows_words)
+    }
+
     /// The end of the hunk whose lines begin at `start`. The counts may be wrong, so they only
     /// settle lines that could be read either way.
-    pub fn end_of_body(
+    fn end_of_body(
         &self,
         lines: &[&str],
         start: usize,
-        in_fence: bool,
+        Surroundings { in_fence, is_gits }: Surroundings,
     ) -> Result<usize, Refusal> {
         let stated = self.numbers.map(|numbers| numbers.counts);
         let mut seen = LineCounts::default();
@@ -77,15 +176,15 @@ impl<'a> HunkHeader<'a> {
             let ends_in_prose = is_complete && !in_fence && line.is_empty();
             let is_signature = is_complete && line == SIGNATURE;
             let may_end = is_complete || stated.is_none();
-            if ends_in_prose || is_signature || opens_file(&lines[at..], may_end) {
+            let meets_file = (may_end || !is_gits) && opens_file(&lines[at..], may_end);
+            if ends_in_prose || is_signature || meets_file {
                 return Ok(at);
             }
             if !is_body_line(line) {
                 check_line_after_body(lines, at, in_fence)?;
                 return Ok(at);
             }
-            seen.old += usize::from(!line.starts_with(['+', '\\']));
-            seen.new += usize::from(!line.starts_with(['-', '\\']));
+            seen.add(line);
         }
         // Unfenced, only a hunk that stops on a changed line can be told from a miscounted one.
         let is_short = stated.is_some_and(|stated| seen.old < stated.old || seen.new < stated.new);
@@ -94,20 +193,6 @@ impl<'a> HunkHeader<'a> {
             return Err(cut_off("a hunk"));
         }
         Ok(lines.len())
-    }
-
-    pub fn edit(&self, file: Header, body: &[&str]) -> Edit {
-        let mut block = block_of(body);
-        if file.creates() {
-            return Edit::new(file.new, Action::Create(text_of_new_file(block)));
-        }
-        if file.deletes() {
-            let quoted = Some(block.search).filter(|text| !text.is_empty());
-            return Edit::new(file.old, Action::Delete(quoted));
-        }
-        block.hint.line = self.line_hint(&block);
-        block.hint.heading = self.heading.map(str::to_owned);
-        Edit::new(file.edited_path(), Action::Replace(block))
     }
 
     fn line_hint(&self, block: &Block) -> Option<usize> {
@@ -144,10 +229,47 @@ fn check_line_after_body(lines: &[&str], at: usize, in_fence: bool) -> Result<()
     Ok(())
 }
 
-fn text_of_new_file(block: Block) -> String {
-    if block.final_newline == Some(false) {
-        block.replace.trim_end_matches('\n').to_owned()
-    } else {
-        block.replace
+/// The hunk's bytes. A `\r` is content unless the header above the `body` has one too.
+fn exact_hunk(source: &Source, body: Range<usize>, numbers: Numbers) -> Option<ExactHunk> {
+    let in_transit = source.carriage_returns(body.start - 1);
+    let mut hunk = ExactHunk {
+        // An empty range is named by the line above it.
+        start: numbers
+            .old_start
+            .checked_sub(usize::from(numbers.counts.old > 0))?,
+        old: String::new(),
+        new: String::new(),
+    };
+    let mut seen = LineCounts::default();
+    let mut mark = " ";
+    for at in body {
+        let line = source.lines[at].trim_end_matches('\r');
+        if line.is_empty() && seen == numbers.counts {
+            continue;
+        }
+        seen.add(line);
+        if line.starts_with('\\') {
+            for side in hunk.sides_marked(mark) {
+                side.pop();
+            }
+            continue;
+        }
+        let text;
+        (mark, text) = line.split_at_checked(1).unwrap_or((" ", ""));
+        let carriage_returns = source.carriage_returns(at).saturating_sub(in_transit);
+        for side in hunk.sides_marked(mark) {
+            side.push_str(text);
+            side.extend(std::iter::repeat_n('\r', carriage_returns));
+            side.push('\n');
+        }
+    }
+    (seen == numbers.counts).then_some(hunk)
+}
+
+impl ExactHunk {
+    fn sides_marked(&mut self, mark: &str) -> impl Iterator<Item = &mut String> {
+        let old = (mark != "+").then_some(&mut self.old);
+        let new = (mark != "-").then_some(&mut self.new);
+        old.into_iter().chain(new)
     }
 }

@@ -1,19 +1,20 @@
 //! Repo Prompt's format, with `<search>` or with selectors.
 //!
 //! ```text
-//! reply   = { prose | <Plan> prose </Plan> | file }
 //! file    = <file path="..." [ action="..." ]> [ <new path="..."/> ] { change } </file>
 //! change  = <change> [ <description> ] [ <search> | <start_selector> <end_selector> ] <content>
 //!           </change>
 //! payload = "===" lines "==="        in <search>, <content> and each selector
 //! ```
 //!
-//! It looks like XML, but payloads are raw text, and unknown tags are skipped.
+//! It looks like XML, but payloads are raw text, and a change may hold remarks in tags
+//! of its own.
 
 use std::fmt::Write;
 
-use super::faults::{cut_off, malformed_element};
+use super::faults::{cut_off, malformed_at, malformed_element};
 use super::format::Format;
+use super::source::{Content, Parsed, Source};
 use super::xml_change::{Change, Fault, FileAction, Role};
 use super::xml_payload::{RULE, read_payload};
 use super::xml_tags::{Reader, Tag, attribute, head_of_line};
@@ -38,57 +39,72 @@ pub const FILE_RULES: &str = "\
 To create a file, use action=\"create\" and one change with only a <content>. To delete one, use \
 action=\"delete\". To rename one, use action=\"rename\" with <new path=\"...\"/> inside.";
 
-/// Whether the line shows that a reply is in this format.
-pub fn is_marker(line: &str) -> bool {
-    let Some((before, attributes)) = line.split_once("<file ") else {
-        return false;
+const FILE_TAG: &str = "<file ";
+const PLACE_TAGS: [&str; 2] = ["<search>", "<start_selector>"];
+
+pub fn opens_at(source: &Source, at: usize) -> bool {
+    let line = source.lines[at];
+    element_at_start(source.rest(at)).is_some() || PLACE_TAGS.contains(&line.trim())
+}
+
+/// Where a `<file>` element starts in the text's first line. Its attributes may stand below.
+fn element_at_start(text: &str) -> Option<usize> {
+    let line = head_of_line(text);
+    if line.trim() == FILE_TAG.trim_end() {
+        return line.find('<');
+    }
+    element_in(line)
+}
+
+/// A tag amid words is only spoken of.
+fn element_in(line: &str) -> Option<usize> {
+    let start = line.find(FILE_TAG)?;
+    let rest = &line[start + FILE_TAG.len()..];
+    let (attributes, after) = rest.split_once('>').unwrap_or((rest, ""));
+    let is_named = ["path", "action"]
+        .iter()
+        .any(|name| attribute(attributes, name).is_some());
+    let after = after.trim_start();
+    let words_follow = !after.is_empty() && !after.starts_with('<');
+    let is_spoken_of = words_follow && !line[..start].trim().is_empty();
+    let is_quoted = line[..start].ends_with('`');
+    (is_named && !is_quoted && (!is_spoken_of || attributes.ends_with('/'))).then_some(start)
+}
+
+pub fn stops_in_a_tag(last_line: &str) -> bool {
+    let tag = last_line.rfind('<').map(|start| &last_line[start..]);
+    tag.is_some_and(|tag| {
+        !tag.contains('>') && (tag.starts_with("<file") || "<file".starts_with(tag))
+    })
+}
+
+/// Reads the elements that start on this line. With a `format`, only its own way of naming the
+/// place is taken.
+pub fn parse(source: &Source, at: usize, format: Option<Format>) -> Result<Parsed, Refusal> {
+    let format = format.filter(|format| matches!(format, Format::Xml | Format::Selectors));
+    let mut reader = Reader {
+        rest: source.rest(at),
     };
-    !before.ends_with('`') && attribute(attributes, "path").is_some()
-}
-
-/// Which of the two formats a reply with `<file>` elements is in.
-pub fn dialect(reply: &str) -> Format {
-    if reply.contains("<start_selector>") && !reply.contains("<search>") {
-        Format::Selectors
-    } else {
-        Format::Xml
-    }
-}
-
-/// With a `format`, only its own way of naming the place is taken.
-pub fn parse(reply: &str, format: Option<Format>) -> Result<Vec<Edit>, Refusal> {
-    let mut reader = Reader { rest: reply };
     let mut edits = Vec::new();
-    // Looking for the end of each of many unclosed plans would be quadratic.
-    let mut plan_may_close = true;
-    while let Some(tag) = reader.next_tag() {
-        let is_quoted_in_prose = reader.rest.starts_with('`');
-        match tag.name {
-            "Plan" | "plan" if plan_may_close => {
-                plan_may_close = reader.skip_past(&format!("</{}>", tag.name));
-            }
-            "file" if !is_quoted_in_prose => edits.extend(read_file(&mut reader, tag, format)?),
-            "search" | "start_selector" if reader.rest.starts_with('\n') => {
-                let message = "A change stands outside any <file path=\"...\"> element.";
-                return Err(Reason::Malformed.because(message));
-            }
-            _ => {}
-        }
+    while let Some(start) = element_at_start(reader.rest) {
+        reader.rest = &reader.rest[start..];
+        let tag = reader.next_tag().ok_or_else(|| cut_off("a <file> tag"))?;
+        edits.extend(read_file(&mut reader, tag, format)?);
     }
-    if reader.rest.contains("<file") && !edits.is_empty() {
-        return Err(cut_off("a <file> tag"));
+    if edits.is_empty() {
+        let fault = "a change stands outside any <file path=\"...\"> element.";
+        return Err(malformed_at(at, fault));
     }
-    Ok(edits)
+    Ok(Parsed {
+        content: Content::Edits(edits),
+        end: source.line_below(reader.rest),
+    })
 }
 
-/// A `<file>` with neither a path nor an action is prose.
 fn read_file(reader: &mut Reader, tag: Tag, format: Option<Format>) -> Result<Vec<Edit>, Refusal> {
     let action = tag.attribute("action").map(FileAction::named);
-    let Some(path) = tag.attribute("path") else {
-        return match action {
-            Some(_) => Err(Reason::Malformed.because("A <file> element has no path=\"...\".")),
-            None => Ok(Vec::new()),
-        };
+    let Some(path) = tag.attribute("path").filter(|_| tag.name == "file") else {
+        return Err(Reason::Malformed.because("A <file> element has no path=\"...\"."));
     };
     let mut element = FileElement {
         path: path.trim(),
@@ -115,20 +131,20 @@ impl<'a> FileElement<'a> {
         let path = self.path;
         let mut change = Change::default();
         loop {
+            let unread = reader.rest;
             let Some(tag) = reader.next_tag() else {
                 return Err(cut_off(&format!("the <file> element of {path}")));
             };
+            change.pass_over(tag.text_before(unread, reader.rest));
             match tag.name {
-                "/file" => break,
+                "/file" => return self.add(change),
                 "file" => {
                     let fault = "another <file> opens before it is closed.";
                     return Err(malformed_element(path, fault));
                 }
-                "description" if head_of_line(reader.rest).contains("</description>") => {
-                    reader.skip_past("</description>");
-                }
-                "new" => self.new_path = tag.attribute("path"),
-                "change" | "/change" => self.add(std::mem::take(&mut change)),
+                "description" => skip_description(reader),
+                "new" if tag.attribute("path").is_some() => self.new_path = tag.attribute("path"),
+                "change" | "/change" => self.add(std::mem::take(&mut change))?,
                 _ if is_empty_content(tag) => change.push(Role::Content, String::new()),
                 name => {
                     if let Some(role) = Role::of_tag(name) {
@@ -137,14 +153,17 @@ impl<'a> FileElement<'a> {
                 }
             }
         }
-        self.add(change);
-        Ok(())
     }
 
-    fn add(&mut self, change: Change) {
+    fn add(&mut self, change: Change) -> Result<(), Refusal> {
+        if change.hides_an_edit() {
+            let fault = "text stands outside <search> and <content>, and would not be applied.";
+            return Err(malformed_element(self.path, fault));
+        }
         if !change.is_empty() {
             self.changes.push(change);
         }
+        Ok(())
     }
 
     fn into_edits(self, format: Option<Format>) -> Result<Vec<Edit>, Refusal> {
@@ -173,11 +192,25 @@ impl<'a> FileElement<'a> {
         if self.action == FileAction::Rename {
             let to = self.new_path.ok_or("a rename needs <new path=\"...\"/>.")?;
             actions.push(Action::Rename(to.to_owned()));
+        } else if self.new_path.is_some_and(|to| to != self.path) {
+            return Err("a new path needs action=\"rename\".");
         }
         if actions.is_empty() {
             return Err("it holds no <change>.");
         }
         Ok(actions)
+    }
+}
+
+/// It may speak of tags, but one that is left open must not swallow the change.
+fn skip_description(reader: &mut Reader) {
+    const CLOSING_TAG: &str = "</description>";
+    const MOST_BYTES: usize = 4_000;
+    let head = &reader.rest[..reader.rest.floor_char_boundary(MOST_BYTES)];
+    if let Some((text, _)) = head.split_once(CLOSING_TAG)
+        && (!text.contains('\n') || !text.contains("</change>"))
+    {
+        reader.rest = &reader.rest[text.len() + CLOSING_TAG.len()..];
     }
 }
 

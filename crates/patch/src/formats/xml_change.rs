@@ -2,7 +2,9 @@
 
 use super::format::Format;
 use crate::edit::{Action, Block};
-use crate::text::{indent_of, is_blank, join_lines};
+use crate::text::{has_words, indent_of, is_blank, join_lines};
+
+const MOST_REMARKS: usize = 3;
 
 /// The `action` attribute of a `<file>`.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,19 +60,35 @@ struct Payload {
 pub type Fault = &'static str;
 
 #[derive(Default)]
-pub struct Change(Vec<Payload>);
+pub struct Change {
+    payloads: Vec<Payload>,
+    /// How many lines with words stand outside the payloads and the description.
+    loose_lines: usize,
+    has_loose_marker: bool,
+}
 
 impl Change {
     pub fn push(&mut self, role: Role, text: String) {
-        self.0.push(Payload { role, text });
+        self.payloads.push(Payload { role, text });
+    }
+
+    pub fn pass_over(&mut self, text: &str) {
+        self.loose_lines += text.lines().filter(|line| has_words(line)).count();
+        self.has_loose_marker |= text.contains("===") || text.contains("```");
+    }
+
+    /// A line beside the payloads is a remark. More, or one without any, may be code.
+    pub fn hides_an_edit(&self) -> bool {
+        let most_remarks = if self.is_empty() { 0 } else { MOST_REMARKS };
+        self.loose_lines > most_remarks || (self.loose_lines > 0 && self.has_loose_marker)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.payloads.is_empty()
     }
 
     pub fn has_text(&self) -> bool {
-        self.0.iter().any(|payload| !is_blank(&payload.text))
+        self.payloads.iter().any(|payload| !is_blank(&payload.text))
     }
 
     /// With a `format`, only its own way of naming the place is taken.
@@ -107,7 +125,7 @@ impl Change {
     }
 
     fn take(&mut self, role: Role) -> Result<Option<String>, Fault> {
-        let mut payloads = self.0.extract_if(.., |payload| payload.role == role);
+        let mut payloads = self.payloads.extract_if(.., |payload| payload.role == role);
         let first = payloads.next();
         if payloads.next().is_some() {
             return Err("a <change> has the same part twice.");

@@ -3,12 +3,11 @@
 use super::faults::{cut_off, malformed_element};
 use super::xml_tags::{Reader, head_of_line};
 use crate::fence;
+use crate::file_types::is_document;
 use crate::refusal::Refusal;
 use crate::text::{is_blank, is_row_of_equals, join_lines};
 
 pub const RULE: &str = "===";
-/// In such a file, fences and rules are content.
-const PROSE_EXTENSIONS: [&str; 6] = [".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc"];
 const MOST_CLOSING_TAGS_TRIED: usize = 64;
 
 /// Reads from just after the opening tag `name` to just after its closing tag.
@@ -107,7 +106,7 @@ fn without_layout<'a>(mut lines: &'a [&'a str], path: &str) -> &'a [&'a str] {
     {
         lines = rest;
     }
-    if PROSE_EXTENSIONS.iter().any(|end| path.ends_with(end)) {
+    if is_document(path) {
         return lines;
     }
     match lines {

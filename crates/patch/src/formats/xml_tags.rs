@@ -15,6 +15,12 @@ impl<'a> Tag<'a> {
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         attribute(self.attributes, name)
     }
+
+    /// What a reader passed over to reach this tag, given its `rest` before and after.
+    pub fn text_before<'t>(self, before: &'t str, after: &str) -> &'t str {
+        let read = &before[..before.len() - after.len()];
+        read.rsplit_once('<').map_or("", |(text, _)| text)
+    }
 }
 
 pub struct Reader<'a> {
@@ -36,15 +42,6 @@ impl<'a> Reader<'a> {
                 return Some(Tag { name, attributes });
             }
         }
-    }
-
-    /// Moves past the next `text`, and says whether there is one.
-    pub fn skip_past(&mut self, text: &str) -> bool {
-        let Some((_, rest)) = self.rest.split_once(text) else {
-            return false;
-        };
-        self.rest = rest;
-        true
     }
 }
 

@@ -32,6 +32,7 @@ pub fn narrow(
     let by_heading = under_heading(document, hint, &starts);
     match by_number {
         Some(line) if by_heading.is_empty() || by_heading.contains(&line) => vec![line],
+        Some(line) if is_gits_heading(document, hint, line) => vec![line],
         None if !by_heading.is_empty() => by_heading,
         // The two disagree, or neither has anything to say.
         _ => starts,
@@ -48,6 +49,14 @@ pub fn insertion_points(document: &Document, hint: &Hint) -> Vec<usize> {
     }
     let heads = anchor_lines(document, &hint.anchors);
     heads.into_iter().map(|head| head + 1).collect()
+}
+
+/// Git takes the last line above a hunk that starts with a letter, whether it opens a body or not.
+fn is_gits_heading(document: &Document, hint: &Hint, line: usize) -> bool {
+    let mut above = (0..line).rev().map(|at| document.text(at));
+    let last = above.find(|text| text.starts_with(|c: char| c.is_alphabetic() || "_$".contains(c)));
+    last.zip(hint.heading.as_deref())
+        .is_some_and(|(last, heading)| last.starts_with(heading))
 }
 
 fn under_heading(document: &Document, hint: &Hint, starts: &[usize]) -> Vec<usize> {

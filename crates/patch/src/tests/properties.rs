@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use proptest::prelude::*;
-use proptest::test_runner::{RngSeed, TestCaseResult};
+use proptest::test_runner::TestCaseResult;
 use strum::VariantArray;
 
+use super::{read_without_files, seeded};
 use crate::disk::root::Root;
 use crate::document::Document;
 use crate::file_change::FileChange;
 use crate::formats::format::Format;
-use crate::formats::reply::parse_reply;
+
 use crate::memory::apply;
 use crate::refusal::Reason;
 use crate::text::{BOM, borrowed_lines, join_lines};
@@ -39,17 +40,8 @@ fn text() -> impl Strategy<Value = String> {
         .prop_map(|lines| format!("top\n{}", join_lines(lines)))
 }
 
-fn config() -> ProptestConfig {
-    ProptestConfig {
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        cases: 400,
-        ..ProptestConfig::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn a_rendered_reply_gives_the_intended_text(
@@ -116,7 +108,7 @@ fn check_round_trip(before: &str, after: &str, extra_context: usize) -> TestCase
             prop_assert_eq!(patched.files[PATH].as_deref(), Some(after), "{}", reply);
         }
         if format != Format::Whole {
-            let (detected, _) = parse_reply(&reply, None).unwrap();
+            let (detected, _) = read_without_files(&reply, None).unwrap();
             prop_assert_eq!(detected, format);
         }
     }
@@ -154,11 +146,11 @@ fn check_cut_reply(before: &str, after: &str, share: f64) -> TestCaseResult {
     let change = FileChange::new(PATH, before, after);
     for &format in Format::VARIANTS {
         let reply = format.render([&change]);
-        let (_, all) = parse_reply(&reply, Some(format)).unwrap();
+        let (_, all) = read_without_files(&reply, Some(format)).unwrap();
         let length = (reply.len() as f64 * share) as usize;
         let cut = &reply[..reply.floor_char_boundary(length)];
         // A diff cut inside its last line still has the right counts; only its fence tells.
-        if let Ok((_, edits)) = parse_reply(cut, Some(format)) {
+        if let Ok((_, edits)) = read_without_files(cut, Some(format)) {
             prop_assert_eq!(&edits[..], &all[..edits.len()], "{}", cut);
         }
     }

@@ -5,12 +5,13 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
+use super::read_without_files;
 use crate::edit::{Action, Edit};
-use crate::formats::reply::parse_reply;
+
 use crate::refusal::Refusal;
 
 fn blocks_of(reply: &str) -> Result<Vec<Value>, Refusal> {
-    let (_, edits) = parse_reply(reply, None)?;
+    let (_, edits) = read_without_files(reply, None)?;
     Ok(edits.iter().map(as_json).collect())
 }
 

@@ -5,14 +5,20 @@ use std::collections::VecDeque;
 
 use tree_sitter::{Node, Tree};
 
+use super::macros::as_plain_code;
 use super::spelling::plain_kind;
 use super::stream::{Event, Stream};
+use super::swift::{Agreement, compare_tokens};
 use crate::language::Language;
+use crate::new_syntax::with_new_syntax;
 use crate::parse::{first_error_line, parse, reparse};
 use crate::python_lines;
 
 /// Many replies to one task are usually graded in a row, so the last few expected trees are kept.
 const EXPECTED_TREES_KEPT: usize = 4;
+
+/// Macros in the arguments of macros are read as code to this depth, and then as tokens.
+const MOST_NESTED_MACROS: usize = 3;
 
 thread_local! {
     static RECENT: RefCell<VecDeque<Parsed>> = const { RefCell::new(VecDeque::new()) };
@@ -36,13 +42,38 @@ pub fn compare(language: Language, expected: &str, actual: &str) -> Comparison {
     if expected == actual {
         return Comparison::Same;
     }
-    let expected_tree =
-        RECENT.with_borrow_mut(|recent| recall_or_parse(recent, language, expected));
+    if language != Language::Swift {
+        return compare_trees(language, expected, actual);
+    }
+    match compare_tokens(expected, actual) {
+        Agreement::SameLines => Comparison::Same,
+        Agreement::SameCode => compare_trees(language, expected, actual),
+        Agreement::DiffersAt(line) => match compare_trees(language, expected, actual) {
+            Comparison::Same => Comparison::Differs { line },
+            other => other,
+        },
+    }
+}
+
+fn compare_trees(language: Language, expected: &str, actual: &str) -> Comparison {
+    let tree = RECENT.with_borrow_mut(|recent| recall_or_parse(recent, language, expected));
+    compare_with(language, expected, tree, actual, MOST_NESTED_MACROS)
+}
+
+fn compare_with(
+    language: Language,
+    expected: &str,
+    expected_tree: Option<Tree>,
+    actual: &str,
+    macros_left: usize,
+) -> Comparison {
     // A tree that the parser had to repair can equal that of the repaired text.
     let Some(expected_tree) = expected_tree.filter(|tree| !tree.root_node().has_error()) else {
         return Comparison::Differs { line: 1 };
     };
-    let Some(actual_tree) = reparse(language, actual, expected, &expected_tree) else {
+    let actual_tree = reparse(language, actual, expected, &expected_tree);
+    let Some(actual_tree) = actual_tree.and_then(|tree| with_new_syntax(language, actual, tree))
+    else {
         return Comparison::Broken { line: 1 };
     };
     if let Some(line) = first_error_line(&actual_tree) {
@@ -53,10 +84,12 @@ pub fn compare(language: Language, expected: &str, actual: &str) -> Comparison {
     if language == Language::Python {
         match python_lines::logical_starts(actual) {
             Ok(starts) => actual_stream.python_starts = starts,
+            // Quotes nested in an f-string can mislead that check.
+            Err(_) if python_lines::logical_starts(expected).is_err() => {}
             Err(line) => return Comparison::Broken { line },
         }
     }
-    let is_same = run_in_step(&mut expected_stream, &mut actual_stream);
+    let is_same = run_in_step(&mut expected_stream, &mut actual_stream, macros_left);
     match actual_stream.illegal_break {
         Some(line) => Comparison::Broken { line },
         None if is_same => Comparison::Same,
@@ -76,7 +109,7 @@ fn recall_or_parse(
             return Some(known.tree.clone());
         }
     }
-    let tree = parse(language, source)?;
+    let tree = with_new_syntax(language, source, parse(language, source)?)?;
     recent.truncate(EXPECTED_TREES_KEPT - 1);
     recent.push_front(Parsed {
         language,
@@ -87,7 +120,7 @@ fn recall_or_parse(
 }
 
 /// Reads up to the first difference, and says whether there was none.
-fn run_in_step(expected: &mut Stream, actual: &mut Stream) -> bool {
+fn run_in_step(expected: &mut Stream, actual: &mut Stream, macros_left: usize) -> bool {
     let language = expected.language;
     loop {
         match (expected.next_event(), actual.next_event()) {
@@ -96,9 +129,17 @@ fn run_in_step(expected: &mut Stream, actual: &mut Stream) -> bool {
             {
                 // Nodes with equal text are passed over like one token.
                 if expected.text_of(wanted) != actual.text_of(found) {
-                    expected.enter(wanted);
-                    actual.enter(found);
-                    continue;
+                    let calls = as_plain_code(wanted, expected.source)
+                        .zip(as_plain_code(found, actual.source));
+                    match calls.and_then(|calls| are_same_calls(&calls, macros_left)) {
+                        Some(true) => {}
+                        Some(false) => return false,
+                        None => {
+                            expected.enter(wanted);
+                            actual.enter(found);
+                            continue;
+                        }
+                    }
                 }
             }
             (Some(Event::Close), Some(Event::Close)) => continue,
@@ -113,6 +154,14 @@ fn run_in_step(expected: &mut Stream, actual: &mut Stream) -> bool {
         expected.comments.clear();
         actual.comments.clear();
     }
+}
+
+/// `None` if the expected macro's arguments are not plain code after all.
+fn are_same_calls((expected, actual): &(String, String), macros_left: usize) -> Option<bool> {
+    let macros_left = macros_left.checked_sub(1)?;
+    let tree = parse(Language::Rust, expected).filter(|tree| !tree.root_node().has_error())?;
+    let comparison = compare_with(Language::Rust, expected, Some(tree), actual, macros_left);
+    Some(comparison == Comparison::Same)
 }
 
 fn are_of_one_kind(language: Language, wanted: Node, found: Node) -> bool {

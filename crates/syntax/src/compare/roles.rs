@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
+use super::parentheses::parentheses_have_meaning;
 use crate::language::Language::{self, Go, Java, Python, Rust, Swift, TypeScript};
-use crate::nodes::{children, text_of};
+use crate::nodes::children;
 use crate::words::{is_comment, is_word_char};
 
 const STATEMENT_LISTS: &[&str] = &[
@@ -59,10 +60,10 @@ impl Sibling<'_, '_> {
             (_, ",") if self.comma_is_optional() => Role::Ignored,
             (_, ";") if self.semicolon_is_optional() => Role::Ignored,
             (_, "empty_statement") if self.is_in(STATEMENT_LISTS) => Role::Ignored,
-            (_, "parenthesized_expression") if !self.parentheses_have_meaning(node) => {
-                Role::Brackets
-            }
+            (_, "parenthesized_expression") if !parentheses_have_meaning(self) => Role::Brackets,
             (Python, "(" | ")") if self.is_in(PYTHON_OPTIONAL_PARENTHESES) => Role::Ignored,
+            (Python, "binary_operator") => Role::Wrapper,
+            (Java, "inferred_parameters") if sole_content(node).is_some() => Role::Brackets,
             (Swift, "tuple_expression") if sole_content(node).is_some() => Role::Brackets,
             (TypeScript, "formal_parameters")
                 if self.is_in(&["arrow_function"]) && sole_content(node).is_some() =>
@@ -80,15 +81,15 @@ impl Sibling<'_, '_> {
         }
     }
 
-    fn is_in(&self, parent_kinds: &[&str]) -> bool {
+    pub fn is_in(&self, parent_kinds: &[&str]) -> bool {
         parent_kinds.contains(&self.parent.kind())
     }
 
-    fn previous_kind(&self) -> Option<&str> {
+    pub fn previous_kind(&self) -> Option<&str> {
         self.parts[..self.index].last().map(Node::kind)
     }
 
-    fn next_kind(&self) -> Option<&str> {
+    pub fn next_kind(&self) -> Option<&str> {
         self.parts.get(self.index + 1).map(Node::kind)
     }
 
@@ -137,28 +138,9 @@ impl Sibling<'_, '_> {
             kind => RUST_JUMPS.contains(&kind),
         }
     }
-
-    fn parentheses_have_meaning(&self, node: Node) -> bool {
-        match self.language {
-            // `(a.f)()` calls a field, `a.f()` a method.
-            Rust => {
-                self.is_in(&["call_expression"])
-                    && node
-                        .named_child(0)
-                        .is_some_and(|inner| inner.kind() == "field_expression")
-            }
-            // They end an optional chain.
-            TypeScript => {
-                self.index == 0 && self.parts.len() > 1 && text_of(node, self.source).contains("?.")
-            }
-            Java => self.is_in(&["expression_statement"]),
-            Go => self.is_in(&["defer_statement", "go_statement"]),
-            Swift | Python => false,
-        }
-    }
 }
 
-fn code_in(node: Node<'_>) -> Vec<Node<'_>> {
+pub fn code_in(node: Node<'_>) -> Vec<Node<'_>> {
     let mut parts = children(node);
     parts.retain(|part| !is_comment(part.kind()));
     parts

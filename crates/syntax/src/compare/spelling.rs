@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tree_sitter::Node;
 
 use crate::language::Language::{self, Go, Java, Python, Rust, Swift, TypeScript};
-use crate::nodes::text_of;
+use crate::nodes::{children, text_of};
 
 /// Each comes before the shorter ones that it starts with.
 const COMMENT_MARKERS: [&str; 7] = ["///", "//!", "//", "/**", "/*!", "/*", "#"];
@@ -24,12 +24,23 @@ pub fn plain_kind<'t>(language: Language, node: Node<'t>) -> &'t str {
 pub fn string_value<'a>(language: Language, node: Node, source: &'a str) -> Option<Cow<'a, str>> {
     let text = text_of(node, source);
     let value = match (language, node.kind()) {
+        (Python, "string") if has_interpolation(node) => return None,
         (Python, "string") if node.is_named() => python_string(text)?,
+        (Python, "string_start") => text.trim_end_matches(['"', '\'']).to_lowercase(),
+        (Python, "string_content") if is_raw(node, source) => text.to_owned(),
+        (Python, "string_content") => unescape_quotes(text, "\"'"),
+        (Python, "string_end") => String::new(),
+        // With `=`, the code is printed as it is written.
+        (Python, "interpolation") if children(node).iter().any(|part| part.kind() == "=") => {
+            text.to_owned()
+        }
+        (Python, "format_specifier") | (Rust, "lifetime" | "label") => text.to_owned(),
         (TypeScript, "template_string") if text.contains("${") => return None,
-        (TypeScript, "string" | "template_string") | (Go, "interpreted_string_literal")
-            if node.is_named() =>
-        {
-            format!("\"{}", unescape_quotes(between_quotes(text, 1)?))
+        (TypeScript, "string" | "template_string") if node.is_named() => {
+            format!("\"{}", unescape_quotes(between_quotes(text, 1)?, "\"'`"))
+        }
+        (Go, "interpreted_string_literal") => {
+            format!("\"{}", unescape_quotes(between_quotes(text, 1)?, "\""))
         }
         (Go, "raw_string_literal") => format!("\"{}", escape_backslashes(text.trim_matches('`'))),
         (Rust, "string_literal" | "raw_string_literal") => rust_string(text)?,
@@ -37,6 +48,17 @@ pub fn string_value<'a>(language: Language, node: Node, source: &'a str) -> Opti
         _ => return None,
     };
     Some(value.replace("\r\n", "\n").into())
+}
+
+fn has_interpolation(string: Node) -> bool {
+    children(string)
+        .iter()
+        .any(|part| part.kind() == "interpolation")
+}
+
+fn is_raw(content: Node, source: &str) -> bool {
+    let start = content.parent().and_then(|string| string.child(0));
+    start.is_some_and(|start| text_of(start, source).contains(['r', 'R']))
 }
 
 fn python_string(text: &str) -> Option<String> {
@@ -49,7 +71,7 @@ fn python_string(text: &str) -> Option<String> {
     if prefix.contains('r') {
         Some(format!("{prefix}\"{content}"))
     } else {
-        Some(format!("{prefix}\"{}", unescape_quotes(content)))
+        Some(format!("{prefix}\"{}", unescape_quotes(content, "\"'")))
     }
 }
 
@@ -59,7 +81,7 @@ fn rust_string(text: &str) -> Option<String> {
     let content = if prefix.contains('r') {
         escape_backslashes(content)
     } else {
-        unescape_quotes(content)
+        unescape_quotes(content, "\"'")
     };
     Some(format!("{}\"{content}", prefix.replace(['r', '#'], "")))
 }
@@ -72,12 +94,13 @@ fn escape_backslashes(raw_content: &str) -> String {
     raw_content.replace('\\', "\\\\")
 }
 
-fn unescape_quotes(content: &str) -> String {
+/// `quotes` are those that the language lets a backslash escape.
+fn unescape_quotes(content: &str, quotes: &str) -> String {
     let mut value = String::with_capacity(content.len());
     let mut chars = content.chars();
     while let Some(c) = chars.next() {
         let escaped = if c == '\\' { chars.next() } else { None };
-        if !matches!(escaped, Some('"' | '\'' | '`')) {
+        if !escaped.is_some_and(|c| quotes.contains(c)) {
             value.push(c);
         }
         value.extend(escaped);

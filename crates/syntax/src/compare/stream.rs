@@ -7,6 +7,7 @@ use tree_sitter::{Node, Tree};
 use super::line_breaks;
 use super::roles::{Role, Sibling};
 use super::spelling::{CommentWord, comment_words, string_value};
+use super::touching::would_fuse;
 use crate::language::Language;
 use crate::nodes::{children, text_of};
 use crate::words::is_comment;
@@ -26,7 +27,8 @@ enum Pending<'t> {
 
 pub struct Stream<'t> {
     pub language: Language,
-    source: &'t str,
+    pub source: &'t str,
+    root: Node<'t>,
     /// What is still to be read, last first.
     pending: Vec<Pending<'t>>,
     /// The words of the comments since the last token.
@@ -44,6 +46,7 @@ impl<'t> Stream<'t> {
         Self {
             language,
             source,
+            root: tree.root_node(),
             pending: vec![Pending::Node(tree.root_node(), Role::Wrapper)],
             comments: Vec::new(),
             python_starts: Vec::new(),
@@ -97,9 +100,18 @@ impl<'t> Stream<'t> {
             );
         }
         let mut index = parts.len();
-        let mut gap_end = parent.end_byte();
+        let is_root = parent.id() == self.root.id();
+        let span = if is_root {
+            0..self.source.len()
+        } else {
+            parent.byte_range()
+        };
+        let mut gap_end = span.end;
         for child in children.into_iter().rev() {
             self.queue_hidden_token(child.end_byte(), gap_end);
+            if child.end_byte() == gap_end && gap_end < span.end {
+                self.queue_touch(parent, gap_end);
+            }
             gap_end = child.start_byte();
             if is_code(&child) {
                 index -= 1;
@@ -108,7 +120,16 @@ impl<'t> Stream<'t> {
                 self.pending.push(Pending::Node(child, Role::Counts));
             }
         }
-        self.queue_hidden_token(parent.start_byte(), gap_end);
+        self.queue_hidden_token(span.start, gap_end);
+    }
+
+    /// Marks two tokens that touch at this offset and that a compiler would take for one.
+    fn queue_touch(&mut self, parent: Node, at: usize) {
+        let is_text = parent.kind().contains("string") || self.language == Language::Swift;
+        let (before, after) = self.source.split_at_checked(at).unwrap_or_default();
+        if !is_text && would_fuse(self.language, before, after) {
+            self.pending.push(Pending::Ready(Event::Token("".into())));
+        }
     }
 
     fn queue_part(
@@ -138,7 +159,12 @@ impl<'t> Stream<'t> {
     /// Some grammars give an operator no node; it shows only as text between two others.
     fn queue_hidden_token(&mut self, start: usize, end: usize) {
         let gap = self.source.get(start..end).unwrap_or_default();
-        let token = gap.trim_matches(is_spacing);
+        let gap = if start == 0 {
+            gap.trim_start_matches('\u{feff}')
+        } else {
+            gap
+        };
+        let token = gap.trim_matches(|c| is_spacing(self.language, c));
         if !token.is_empty() {
             self.pending
                 .push(Pending::Ready(Event::Token(token.into())));
@@ -151,6 +177,12 @@ fn is_code(node: &Node) -> bool {
     !is_comment(kind) && kind != "line_continuation"
 }
 
-fn is_spacing(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ';' | '\\' | '\u{feff}')
+/// The grammars skip more kinds of space than the languages do.
+fn is_spacing(language: Language, c: char) -> bool {
+    c.is_ascii_whitespace()
+        || match language {
+            Language::TypeScript => c.is_whitespace() || c == ';',
+            Language::Python => c == '\\',
+            _ => c == ';',
+        }
 }

@@ -1,0 +1,80 @@
+//! Refuses new text that is still in the wrapping in which a model showed it.
+
+use crate::fence::is_fence;
+use crate::file_types::{Sort, label_fits, sort_of_file};
+use crate::refusal::{Reason, Refusal};
+
+const FEWEST_NUMBERED_LINES: usize = 3;
+
+/// The lines are trimmed and not blank.
+pub fn check_unwrapped(path: &str, old: &[&str], new: &[&str]) -> Result<(), Refusal> {
+    let is_code = sort_of_file(path) == Some(Sort::Source);
+    let fault = if is_diff_of(old, new) && !label_fits("diff", path) {
+        "is written as a diff"
+    } else if is_numbered(new) && !is_numbered(old) && (is_code || is_copy_of(old, new)) {
+        "has line numbers"
+    } else if is_code && is_fenced(new) && !is_fenced(old) {
+        "is still in its code fence"
+    } else if is_escaped_twice(old, new) {
+        "has `\\n` in place of its line ends"
+    } else {
+        return Ok(());
+    };
+    let message = format!("the new text {fault}. Give it just as the file is to hold it.");
+    Err(Reason::Malformed.because(message))
+}
+
+/// It adds a line by `+`, and removes one of the old lines by `-`.
+fn is_diff_of(old: &[&str], new: &[&str]) -> bool {
+    const MOST_LINES_TRIED: usize = 20;
+    let removed = new.iter().filter_map(|line| line.strip_prefix('-'));
+    let mut removed = removed.take(MOST_LINES_TRIED).map(str::trim);
+    let is_added = |line: &&str| line.starts_with('+');
+    new.iter().any(is_added)
+        && !old.iter().any(is_added)
+        && removed.any(|line| old.contains(&line) && !new.contains(&line))
+}
+
+fn after_number(line: &str) -> Option<(usize, &str)> {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - rest.len()].parse().ok()?;
+    let text = rest
+        .trim_start_matches(' ')
+        .strip_prefix(['|', '│', '→', ':', '\t']);
+    Some((number, text.or(rest.is_empty().then_some(""))?.trim()))
+}
+
+fn is_numbered(lines: &[&str]) -> bool {
+    let numbers = lines
+        .iter()
+        .map(|line| after_number(line).map(|(number, _)| number));
+    let numbers: Option<Vec<usize>> = numbers.collect();
+    numbers.is_some_and(|numbers| {
+        numbers.len() >= FEWEST_NUMBERED_LINES
+            && numbers
+                .windows(2)
+                .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+            && !lines.iter().all(|line| line.ends_with(','))
+    })
+}
+
+fn is_copy_of(old: &[&str], numbered: &[&str]) -> bool {
+    let texts = numbered.iter().filter_map(|line| after_number(line));
+    texts.zip(old).any(|((_, text), &old)| text == old)
+}
+
+fn is_fenced(lines: &[&str]) -> bool {
+    matches!(lines, [first, .., last] if is_fence(first) && is_fence(last))
+}
+
+/// Several lines become one, which holds two of them with `\n` after each.
+fn is_escaped_twice(old: &[&str], new: &[&str]) -> bool {
+    let [line] = new else {
+        return false;
+    };
+    let ends_escaped = line.ends_with("\\n") && line.matches("\\n").count() > 1;
+    let mut pieces = line.split("\\n").map(str::trim).take(100);
+    line.contains("\\n")
+        && old.iter().all(|old| !old.contains("\\n"))
+        && (ends_escaped || pieces.any(|piece| old.contains(&piece)))
+}
