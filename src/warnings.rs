@@ -2,7 +2,7 @@
 
 use repobench_patch::internal::diff::Hunk;
 use repobench_patch::internal::{Changed, Review, join_lines};
-use repobench_syntax::{Language, syntax_error_line};
+use repobench_syntax::{Language, is_only_too_new, syntax_error_line};
 
 /// At the start of a line, these go on with the declaration above.
 const CONTINUING_WORDS: [&str; 6] = ["else", "elif", "except", "finally", "catch", "where"];
@@ -19,7 +19,7 @@ fn warning(Changed { old, new, hunks }: &Changed) -> Option<String> {
     let line = syntax_error_line(language, new.text?)?;
     let parsed_before = syntax_error_line(language, old.text.unwrap_or_default()).is_none();
     let path = new.path;
-    parsed_before
+    (parsed_before && !is_only_too_new(language, new.text?))
         .then(|| format!("{path} parsed before the edits and no longer does: see line {line}"))
 }
 

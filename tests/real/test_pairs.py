@@ -44,10 +44,11 @@ def our_verdicts(language, pairs, folder):
     task = records(repobench("generate", "--family", "swap-args", "--difficulty", "easy", "--format", "whole"))[0]
     path = "a" + EXTENSIONS[language]
     task |= {"language": language, "files": {path: "\n"}, "messages": task["messages"][:1], "solution": ""}
-    ids = {text: str(index) for index, text in enumerate({text: None for text, _, _ in pairs})}
-    tasks = [json.dumps(task | {"id": id, "expected": {path: text}}) for text, id in ids.items()]
+    tasks, replies = [], []
+    for index, (text, _, other) in enumerate(pairs):
+        tasks.append(json.dumps(task | {"id": str(index), "expected": {path: text}}))
+        replies.append(json.dumps({"id": str(index), "reply": f"{path}\n`````\n{other}`````\n"}))
     (folder / "tasks.jsonl").write_text("\n".join(tasks))
-    replies = [json.dumps({"id": ids[text], "reply": f"{path}\n`````\n{other}\n`````\n"}) for text, _, other in pairs]
     verdicts = records(repobench("grade", folder / "tasks.jsonl", "-", input="\n".join(replies)))
     return [verdict["passed"] for verdict in verdicts]
 
@@ -80,7 +81,8 @@ def check(language, pairs, folder, least_share_of_right):
 
 
 def pairs_of(language, text):
-    changes = {other: kind for kind, other in mutations(language, text) if other != text}
+    changes = {other.removesuffix("\n") + "\n": kind for kind, other in mutations(language, text)}
+    changes.pop(text, None)
     return [(text, kind, other) for other, kind in changes.items()]
 
 

@@ -51,7 +51,7 @@ pub fn borrowed_lines(lines: &[String]) -> Vec<&str> {
     lines.iter().map(String::as_str).collect()
 }
 
-pub fn non_blank<'a>(lines: &[&'a str]) -> impl DoubleEndedIterator<Item = &'a str> {
+pub fn non_blank<'a>(lines: &[&'a str]) -> impl DoubleEndedIterator<Item = &'a str> + Clone {
     lines.iter().copied().filter(|line| !is_blank(line))
 }
 

@@ -11,6 +11,7 @@ mod words;
 
 pub use compare::{Comparison, compare};
 pub use language::{ByLanguage, Language};
+pub use new_syntax::is_only_too_new;
 pub use nodes::{children, text_of, walk};
 pub use parse::{first_error_line, parse, syntax_error_line};
 pub use words::{BLOCKS, identifiers, is_comment, is_word_char};

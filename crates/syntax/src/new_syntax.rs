@@ -26,6 +26,14 @@ pub fn with_new_syntax(language: Language, source: &str, tree: Tree) -> Option<T
     }
 }
 
+/// Whether the source is sound once its new syntax is respelled.
+pub fn is_only_too_new(language: Language, source: &str) -> bool {
+    let Some(tree) = parse(language, source).filter(|tree| tree.root_node().has_error()) else {
+        return false;
+    };
+    with_new_syntax(language, source, tree).is_some_and(|tree| !tree.root_node().has_error())
+}
+
 /// The offset after each use of the word.
 fn ends_of_word(source: &str, word: &'static str) -> impl Iterator<Item = usize> {
     let is_whole = move |&(at, _): &(usize, &str)| {

@@ -90,7 +90,14 @@ pub fn logical_starts(source: &str) -> Result<Vec<usize>, usize> {
         starts.push(line.start);
         expects_block = last_code_byte == b':';
     }
-    if expects_block {
+    let last_line = source
+        .strip_suffix('\n')
+        .unwrap_or(source)
+        .rsplit('\n')
+        .next();
+    let goes_on = last_line
+        .is_some_and(|line| line.trim_end_matches('\r').ends_with('\\') && !line.contains('#'));
+    if expects_block || goes_on {
         return Err(line_number(bytes, starts.last().copied().unwrap_or(0)));
     }
     Ok(starts)

@@ -216,7 +216,21 @@ fn remove_changed_lines(lost: &mut Vec<&str>, added: &[&str]) {
 fn takes_over(added: &[&str], lost: &[&str]) -> bool {
     let used: FxHashSet<&str> = added.iter().flat_map(|line| names_in(line)).collect();
     let set_again: FxHashSet<&str> = added.iter().filter_map(|line| name_set_by(line)).collect();
-    let mut lost_names = lost.iter().flat_map(|line| names_in(line));
+    // A last line that only gives way to its like, as one `return` to another, shows nothing.
+    let ends_alike = |last: &&&str| {
+        lost.len() > 1
+            && added
+                .last()
+                .is_some_and(|new| words_of(new).next() == words_of(last).next())
+    };
+    let in_last: Vec<&str> = lost
+        .last()
+        .filter(ends_alike)
+        .into_iter()
+        .flat_map(|line| names_in(line))
+        .collect();
+    let names = lost.iter().flat_map(|line| names_in(line));
+    let mut lost_names = names.filter(|name| !in_last.contains(name));
     let mut unset = lost.iter().filter_map(|line| name_set_by(line));
     lost_names.any(|name| used.contains(name))
         && !unset.any(|name| used.contains(name) && !set_again.contains(name))

@@ -9,12 +9,16 @@ const FEWEST_NUMBERED_LINES: usize = 3;
 /// The lines are trimmed and not blank.
 pub fn check_unwrapped(path: &str, old: &[&str], new: &[&str]) -> Result<(), Refusal> {
     let is_code = sort_of_file(path) == Some(Sort::Source);
-    let fault = if is_diff_of(old, new) && !label_fits("diff", path) {
+    let fault = if (is_diff_of(old, new) || (is_code && is_all_added(old, new)))
+        && !label_fits("diff", path)
+    {
         "is written as a diff"
     } else if is_numbered(new) && !is_numbered(old) && (is_code || is_copy_of(old, new)) {
         "has line numbers"
-    } else if is_code && is_fenced(new) && !is_fenced(old) {
-        "is still in its code fence"
+    } else if is_code && is_wrapped(new, path) && !is_wrapped(old, path) {
+        "is still in its code fence or its CDATA"
+    } else if has_backspace(new) && !has_backspace(old) {
+        "holds a backspace, where `\\b` was most likely not escaped"
     } else if is_escaped_twice(old, new) {
         "has `\\n` in place of its line ends"
     } else {
@@ -63,8 +67,23 @@ fn is_copy_of(old: &[&str], numbered: &[&str]) -> bool {
     texts.zip(old).any(|((_, text), &old)| text == old)
 }
 
-fn is_fenced(lines: &[&str]) -> bool {
-    matches!(lines, [first, .., last] if is_fence(first) && is_fence(last))
+/// A chat window may leave only the fence's label, such as `python`.
+fn is_wrapped(lines: &[&str], path: &str) -> bool {
+    let [first, .., last] = lines else {
+        return false;
+    };
+    (is_fence(first) && is_fence(last))
+        || (*first == "<![CDATA[" && *last == "]]>")
+        || (first.len() > 3 && label_fits(first, path))
+}
+
+fn is_all_added(old: &[&str], new: &[&str]) -> bool {
+    let is_added = |line: &&str| line.starts_with('+') && !line.starts_with("++");
+    new.len() > 1 && new.iter().all(is_added) && !old.iter().any(is_added)
+}
+
+fn has_backspace(lines: &[&str]) -> bool {
+    lines.iter().any(|line| line.contains('\u{8}'))
 }
 
 /// Several lines become one, which holds two of them with `\n` after each.

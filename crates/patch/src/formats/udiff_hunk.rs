@@ -75,6 +75,11 @@ pub fn read_hunks(
     Ok(hunks)
 }
 
+fn is_half_a_header(line: &str) -> bool {
+    let path = line.strip_prefix("+++ ").or(line.strip_prefix("--- "));
+    path.is_some_and(|path| !path.contains(' ') && path.contains(['.', '/']))
+}
+
 fn next_hunk(lines: &[&str], start: usize) -> Option<usize> {
     let first = (start..lines.len()).find(|&at| !lines[at].is_empty())?;
     lines[first].starts_with("@@").then_some(first)
@@ -146,9 +151,14 @@ impl<'a> HunkHeader<'a> {
         let mut block = block_of(&source.lines[body.clone()]);
         block.hint.line = self.line_hint(&block);
         block.hint.heading = self.heading.map(str::to_owned);
+        let last = source.line(body.end - 1);
         let exact = self
             .numbers
             .and_then(|numbers| exact_hunk(source, body, numbers));
+        if exact.is_none() && is_half_a_header(last) && source.line(*at).starts_with("@@") {
+            let fault = "a file needs both a `---` and a `+++` line.";
+            return Err(malformed_at(*at - 1, fault));
+        }
         Ok(Hunk { block, exact })
     }
 

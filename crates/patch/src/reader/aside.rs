@@ -1,6 +1,5 @@
 //! A part of a reply that is not applied.
 
-use super::names::Name;
 use super::parts::Listing;
 use super::strays::is_bare_diff;
 use crate::edit::{Block, Edit};
@@ -39,7 +38,7 @@ pub struct Code {
 }
 
 impl Shape {
-    pub fn of_listing(listing: Listing, named_above: &[Name]) -> Self {
+    pub fn of_listing(listing: Listing, named_above: Vec<String>) -> Self {
         let Listing { label, text, .. } = listing;
         if is_diff_label(label) || is_bare_diff(&text) {
             return Self::Diff(text);
@@ -47,7 +46,7 @@ impl Shape {
         Self::Code(Code {
             label: label.to_owned(),
             text,
-            named_above: named_above.iter().map(|name| name.path.clone()).collect(),
+            named_above,
         })
     }
 }

@@ -8,7 +8,7 @@ use super::summary::{Change, Edited, changes_of_block, changes_of_diff};
 use crate::edit::{Action, Block, Edit};
 use crate::formats::faults::malformed_at;
 use crate::refusal::Refusal;
-use crate::text::is_blank;
+use crate::text::{is_blank, starts_with_any};
 
 /// Each aside takes a pass over the edited files.
 const MOST_ASIDES: usize = 1_000;
@@ -68,6 +68,9 @@ impl Outcome<'_> {
             Shape::Hunks { blocks, .. } => {
                 let changes: Vec<Change> = blocks.iter().flat_map(changes_of_block).collect();
                 self.judge_diff(&changes, &aside.files)
+            }
+            Shape::Diff(text) if is_of_older_kind(text) && self.purpose.refuses_doubts() => {
+                Finding::Edit("this is not a unified diff".to_owned())
             }
             Shape::Diff(text) => self.judge_diff(&changes_of_diff(text), &aside.files),
             _ if !self.purpose.refuses_doubts() => Finding::Prose,
@@ -161,4 +164,10 @@ impl Outcome<'_> {
 
 fn still_holds(file: &Edited, change: &Change) -> bool {
     !change.old.is_empty() && file.after.holds(&change.old)
+}
+
+/// A context diff leads changed lines by `!`, and a normal one by `<` and `>`.
+fn is_of_older_kind(diff: &str) -> bool {
+    diff.lines()
+        .any(|line| starts_with_any(line, &["! ", "< ", "> ", "*** "]))
 }

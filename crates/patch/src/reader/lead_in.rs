@@ -7,6 +7,7 @@ use crate::text::non_blank;
 
 /// Prose further up than this speaks of something else.
 const MOST_LINES_READ: usize = 12;
+const MOST_LINES_TO_A_FOLDER: usize = 2;
 
 #[derive(Default)]
 pub struct LeadIn<'a> {
@@ -20,6 +21,8 @@ pub struct LeadIn<'a> {
     pub near: Vec<Name>,
     /// The files that are named further up.
     pub far: Vec<Name>,
+    /// The file that the path means if it lies in the folder that is named just above it.
+    pub in_folder: Option<String>,
 }
 
 impl<'a> LeadIn<'a> {
@@ -36,6 +39,9 @@ impl<'a> LeadIn<'a> {
             if path.is_some() {
                 lead_in.path_line = path;
                 lead_in.is_direct = lead_in.sentence.is_empty();
+                let above = upwards.clone().take(MOST_LINES_TO_A_FOLDER);
+                lead_in.in_folder =
+                    path.and_then(|line| namesake_in_folder(line.path, above, project));
                 // In a list of paths, the last is no likelier than the others.
                 let list = upwards.take_while(|line| path_line(line, project).is_some());
                 let names = list.flat_map(|line| names_in_sentence(line, project));
@@ -73,6 +79,17 @@ impl<'a> LeadIn<'a> {
         let paths = self.path_line.map(|line| line.path).into_iter();
         paths.chain(in_sentence).map(str::to_owned).collect()
     }
+}
+
+fn namesake_in_folder<'l>(
+    path: &str,
+    above: impl Iterator<Item = &'l str>,
+    project: &Project,
+) -> Option<String> {
+    let words = above.flat_map(|line| line.split([' ', '`', '*', ':']));
+    let mut folders = words.filter(|word| word.ends_with('/') && word.len() > "./".len());
+    let file = folders.find_map(|folder| project.at(&format!("{folder}{path}")))?;
+    project.at(path).map(|_| file.path.clone())
 }
 
 /// A fence, or a tag such as `<source>` or `<diff>`.

@@ -129,7 +129,9 @@ impl Question<'_> {
         // Data and documents are often written anew, and code seldom is.
         let is_code = sort_of_file(path) == Some(Sort::Source);
         let is_grave = kinship.is_much_shorter() || (is_code && kinship.is_unrelated());
-        let refuses = is_grave && !self.format_is_named;
+        let is_indented = |text: &str| text.trim_start_matches('\n').starts_with([' ', '\t']);
+        let starts_in_a_body = is_indented(&self.listing.text) && !is_indented(&file.text);
+        let refuses = is_grave && (!self.format_is_named || starts_in_a_body);
         let path = path.to_owned();
         (is_grave || !kinship.keeps_most()).then_some(Doubt { path, refuses })
     }

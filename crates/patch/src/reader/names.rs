@@ -26,7 +26,9 @@ pub fn path_line<'a>(line: &'a str, project: &Project) -> Option<PathLine<'a>> {
     let is_path = if path.contains(' ') {
         is_name_with_spaces(path, line, project)
     } else {
-        has_shape_of_path(path, path == line.trim()) || project.at(path).is_some()
+        let is_bare = path == line.trim();
+        let is_title = is_product_name(path, is_bare || line.contains('`')) && !path.contains('/');
+        (has_shape_of_path(path, is_bare) && !is_title) || project.at(path).is_some()
     };
     is_path.then_some(PathLine { path, has_remark })
 }

@@ -2,7 +2,7 @@
 
 use super::aside::{Aside, Shape};
 use super::block_file::{self, Choice};
-use super::excerpt::is_excerpt;
+use super::excerpt::{Outline, is_excerpt};
 use super::lead_in::LeadIn;
 use super::listing::{self, Doubt};
 use super::mentions::{files_spoken_of, note_on_unedited};
@@ -137,6 +137,16 @@ impl<'a> Request<'a> {
         self.asides.push(Aside { line, files, shape });
     }
 
+    fn lead_in<'l>(&self, above: &[&'l str], line: usize) -> Result<LeadIn<'l>, Refusal> {
+        let lead_in = LeadIn::read(above, &self.project);
+        match (lead_in.path_line, &lead_in.in_folder) {
+            (Some(stated), Some(other)) if self.purpose.refuses_doubts() => {
+                Err(unclear_file(line, &[stated.path.to_owned(), other.clone()]))
+            }
+            _ => Ok(lead_in),
+        }
+    }
+
     fn take_blocks(
         &mut self,
         format: Format,
@@ -144,7 +154,7 @@ impl<'a> Request<'a> {
         line: usize,
         above: &[&str],
     ) -> Result<(), Refusal> {
-        let lead_in = LeadIn::read(above, &self.project);
+        let lead_in = self.lead_in(above, line)?;
         let question = block_file::Question {
             block: &blocks[0],
             lead_in: &lead_in,
@@ -188,7 +198,7 @@ impl<'a> Request<'a> {
         above: &[&str],
         format_is_named: bool,
     ) -> Result<(), Refusal> {
-        let lead_in = LeadIn::read(above, &self.project);
+        let lead_in = self.lead_in(above, line)?;
         let is_cut_off = listing.end == ListingEnd::Missing;
         let starts_an_edit = self.format == Format::Whole || listing.text.lines().count() <= 1;
         if let Some(line) = lead_in
@@ -214,7 +224,7 @@ impl<'a> Request<'a> {
                     return Ok(());
                 }
                 None if self.may_continue_file(&listing, above) => return Err(unclear_end()),
-                None => {}
+                None => self.check_not_a_sequel(&listing, &lead_in, line)?,
             }
         }
         let mut files = lead_in.subjects();
@@ -224,7 +234,15 @@ impl<'a> Request<'a> {
                 .filter(|word| word.contains('.'))
                 .map(str::to_owned),
         );
-        let shape = Shape::of_listing(listing, &lead_in.far);
+        // What stands below a quote of a file may be its new version.
+        let mut named_above = Vec::from_iter(lead_in.far.iter().map(|name| name.path.clone()));
+        named_above.extend(
+            self.asides
+                .last()
+                .into_iter()
+                .flat_map(|aside| aside.files.clone()),
+        );
+        let shape = Shape::of_listing(listing, named_above);
         self.set_aside(line, files, shape);
         Ok(())
     }
@@ -238,16 +256,37 @@ impl<'a> Request<'a> {
             && first != text
             && !self.quotes(&name, &first)
         {
-            return Err(Reason::Overlap.because(format!(
-                "Line {} of the reply: {path} is listed a second time. List each file once.",
-                line + 1
-            )));
+            return Err(listed_twice(line, path));
         }
         if earlier.is_some() {
             // Those were about the quote.
             self.doubts.retain(|doubt| doubt.path != path);
         }
         self.edits.push(Edit::new(&name, Action::Rewrite(text)));
+        Ok(())
+    }
+
+    /// As under "a.py (continued)". The old file may hold that text, and the new one would lack it.
+    fn check_not_a_sequel(
+        &self,
+        listing: &Listing,
+        lead_in: &LeadIn,
+        line: usize,
+    ) -> Result<(), Refusal> {
+        let Some(path) = lead_in
+            .direct_path()
+            .map(|line| self.project.name_of(line.path))
+        else {
+            return Ok(());
+        };
+        let lacks_it = |edit: &Edit| {
+            edit.path == path
+                && matches!(&edit.action, Action::Rewrite(text) if !is_excerpt(&listing.text, &[&Outline::of(text)]))
+        };
+        let is_sequel = self.edits.iter().any(lacks_it) && self.quotes(&path, &listing.text);
+        if is_sequel && self.purpose.refuses_doubts() {
+            return Err(listed_twice(line, &path));
+        }
         Ok(())
     }
 
@@ -310,4 +349,11 @@ fn unclear_end() -> Refusal {
     Reason::Malformed.because(
         "It is unclear where a file ends. Fence a file that holds fences with more backticks.",
     )
+}
+
+fn listed_twice(line: usize, path: &str) -> Refusal {
+    Reason::Overlap.because(format!(
+        "Line {} of the reply: {path} is listed a second time. List each file once.",
+        line + 1
+    ))
 }

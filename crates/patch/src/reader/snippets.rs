@@ -6,7 +6,7 @@ use super::excerpt::Outline;
 use super::names::path_line;
 use super::outcome::Outcome;
 use super::shell::edits_project;
-use super::strays::has_marker;
+use super::strays::{has_marker, has_shape_of_code};
 use super::version::Kinship;
 use crate::editor::stand_in::without_comment;
 use crate::file_types::{Sort, file_name, label_fits, sort_of_file, sort_of_label};
@@ -131,10 +131,4 @@ impl Code {
 
 fn first_word(line: &str) -> Option<&str> {
     words_of(line).next().filter(|word| word.len() > 1)
-}
-
-fn has_shape_of_code(line: &str) -> bool {
-    line.contains(" = ")
-        || line.ends_with([';', '{'])
-        || (line.ends_with("):") && line.starts_with(char::is_lowercase))
 }

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use super::dedent::edits_in;
 use super::fences::{closing_fence, fenced_text, is_outer_fence};
 use super::lead_in::{LeadIn, is_wrapping};
-use super::names::names_in_sentence;
+use super::names::{names_in_sentence, path_line};
 use super::parts::{Kind, Listing, ListingEnd, Part};
 use super::project::Project;
 use super::shell::{edits_project, enters_folder};
-use super::strays::{has_marker, is_changed_line};
+use super::strays::{has_marker, has_shape_of_code, is_changed_line};
 use crate::fence::{self, Opening, is_fence};
 use crate::file_types::{Sort, is_diff_label, is_document, label_fits, sort_of_label};
 use crate::formats::format::Format;
 use crate::formats::marked::{format_opened_at, parse_at};
 use crate::formats::source::Source;
-use crate::text::{has_words, is_blank, join_lines};
+use crate::text::{has_words, is_blank, join_lines, non_blank};
 
 /// Markdown takes lines for code from this indentation on.
 const CODE_INDENT: &str = "    ";
@@ -137,7 +137,11 @@ impl<'a> Splitter<'_, 'a> {
         if let Some(open) = self.open_fence.take()
             && is_bare
         {
-            return self.report_loose_lines(&open);
+            self.report_loose_lines(&open);
+            if sort_of_label(open.label) == Some(Sort::Script) {
+                self.prose_start = at + 1;
+            }
+            return;
         }
         if is_bare && self.closes_wrapping(at) {
             return;
@@ -230,9 +234,22 @@ impl<'a> Splitter<'_, 'a> {
             open.loose_lines.push(at);
         } else if self.opens_indented_code(at) {
             self.read_indented_code(at);
+        } else if self.is_unfenced_file(at) {
+            self.push_within_prose(at, Kind::Stray(join_lines([line])));
         } else if !is_blank(line) {
             self.prose.push(line);
         }
+    }
+
+    /// Code just below a path.
+    fn is_unfenced_file(&self, at: usize) -> bool {
+        let lines = &self.source.lines;
+        let is_code = has_shape_of_code(lines[at]) && !lines[at].contains('`');
+        let above = non_blank(&lines[self.prose_start..at]).rev();
+        is_code
+            && above
+                .take(3)
+                .any(|line| path_line(line, self.project).is_some())
     }
 
     fn opens_indented_code(&self, at: usize) -> bool {

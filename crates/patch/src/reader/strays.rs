@@ -2,7 +2,8 @@
 
 use crate::text::starts_with_any;
 
-const MARKERS: [&str; 13] = [
+const MARKERS: [&str; 14] = [
+    "***************",
     "<<<<<<",
     ">>>>>>",
     "@@ -",
@@ -55,4 +56,10 @@ pub fn is_bare_diff(text: &str) -> bool {
     let is_marked = |line: &str| line.is_empty() || line.starts_with([' ', '+', '-', '@']);
     let is_added = |line: &str| line.starts_with('+') && !line.starts_with("+-");
     text.lines().all(is_marked) && text.lines().any(is_added)
+}
+
+pub fn has_shape_of_code(line: &str) -> bool {
+    line.contains(" = ")
+        || line.ends_with([';', '{'])
+        || (line.ends_with("):") && line.starts_with(char::is_lowercase))
 }

@@ -90,7 +90,9 @@ fn compare_with(
         }
     }
     let is_same = run_in_step(&mut expected_stream, &mut actual_stream, macros_left);
-    match actual_stream.illegal_break {
+    // The expected text is sound, so a rule that it breaks too does not hold there.
+    let is_sound = expected_stream.illegal_break.is_none();
+    match actual_stream.illegal_break.filter(|_| is_sound) {
         Some(line) => Comparison::Broken { line },
         None if is_same => Comparison::Same,
         None => Comparison::Differs {

@@ -1,6 +1,6 @@
 //! Compares two sources as syntax trees, comments included.
 //!
-//! `roles` and `spelling` list the differences that carry no meaning. The other files hold what the
+//! `roles`, `separators` and `spelling` list the differences that carry no meaning. The other files hold what the
 //! grammars get wrong. `tests/real/test_pairs.py` checks all of it against the languages' parsers.
 
 mod comparison;
@@ -9,6 +9,8 @@ mod macros;
 mod parentheses;
 mod python_operators;
 mod roles;
+mod separators;
+mod sibling;
 mod spelling;
 mod stream;
 mod swift;

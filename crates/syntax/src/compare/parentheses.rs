@@ -4,7 +4,7 @@
 use tree_sitter::Node;
 
 use super::python_operators::python_operands_need;
-use super::roles::{Sibling, code_in};
+use super::sibling::{Sibling, code_in};
 use crate::language::Language::{Go, Java, Python, Rust, Swift, TypeScript};
 use crate::nodes::text_of;
 
@@ -29,20 +29,37 @@ pub fn parentheses_have_meaning(place: &Sibling) -> bool {
     let text = text_of(inner, place.source);
     let group = Group { place, inner, text };
     // The outer pair is judged for both.
-    let is_doubled = place.is_in(&["parenthesized_expression"]) && place.language != Python;
-    inner.kind() == node.kind()
-        || !is_doubled
-            && match place.language {
-                Python => group.matters_in_python(),
-                TypeScript => group.matters_in_typescript(),
-                Go => group.matters_in_go(),
-                Java => group.matters_in_java(),
-                Rust => group.matters_in_rust(),
-                Swift => false,
-            }
+    let is_doubled = place.is_in(&["parenthesized_expression"]);
+    let is_too_deep = inner.kind() == node.kind();
+    is_too_deep || (!is_doubled && (group.shields_from_postfix() || group.matters()))
 }
 
 impl Group<'_, '_> {
+    fn matters(&self) -> bool {
+        match self.place.language {
+            Python => self.matters_in_python(),
+            TypeScript => self.matters_in_typescript(),
+            Go => self.matters_in_go(),
+            Java => self.matters_in_java(),
+            Rust => self.matters_in_rust(),
+            Swift => false,
+        }
+    }
+
+    /// The grammars may hang a postfix on a whole operation, so the text decides.
+    fn shields_from_postfix(&self) -> bool {
+        let end = self.place.parts[self.place.index].end_byte();
+        let after = self.place.source[end..].trim_start_matches([' ', '\t']);
+        let has_postfix = after.starts_with(['.', '[', '!'])
+            && !after.starts_with("..")
+            && !after.starts_with("!=");
+        let is_operation = ["binary", "unary"]
+            .iter()
+            .any(|word| self.inner.kind().starts_with(word));
+        has_postfix
+            && (is_operation || self.text.contains("?.") && self.place.language == TypeScript)
+    }
+
     fn is_in(&self, parent_kinds: &[&str]) -> bool {
         self.place.is_in(parent_kinds)
     }
@@ -88,6 +105,14 @@ impl Group<'_, '_> {
             "named_expression" => !is_test,
             "yield" => !is_whole_value,
             "as_pattern" | "list_splat" => true,
+            // A name that is bound stands bare, but for one in `with`.
+            _ if self.is_in(&["as_pattern_target"]) => true,
+            "identifier"
+                if self.is_in(&["type", "splat_type", "unary_operator", "list_splat"])
+                    && self.is_type_parameter() =>
+            {
+                true
+            }
             _ if is_target || self.is_in(&["with_item"]) && self.text.contains(',') => true,
             _ if self.is_in(&["interpolation"]) => {
                 self.holds(&["lambda"]) || self.text.starts_with('{')
@@ -103,6 +128,11 @@ impl Group<'_, '_> {
             "binary_operator" => python_operands_need(self.place, self.inner),
             _ => is_loose && self.is_in(&["boolean_operator", "not_operator"]),
         }
+    }
+
+    fn is_type_parameter(&self) -> bool {
+        let above = std::iter::successors(Some(self.place.parent), Node::parent);
+        above.take(5).any(|node| node.kind() == "type_parameter")
     }
 
     fn matters_in_typescript(&self) -> bool {
@@ -132,7 +162,8 @@ impl Group<'_, '_> {
             {
                 true
             }
-            _ if self.is_in(&["decorator"]) => true,
+            _ if self.is_in(&["decorator", "computed_property_name"]) => true,
+            "sequence_expression" => !self.is_in(&["expression_statement", "return_statement"]),
             _ if self.is_in(&["new_expression"]) => {
                 self.text.contains(['(', '?']) || !self.holds_primary()
             }
@@ -242,7 +273,7 @@ impl Group<'_, '_> {
             // A brace would open a body, or end a statement.
             _ if self.text.contains('{') && !is_argument => true,
             // `(a.f)()` calls a field, `a.f()` a method.
-            "field_expression" => self.is_in(&["call_expression"]),
+            "field_expression" | "generic_function" => self.is_in(&["call_expression"]),
             "float_literal" => self.comes_first() && self.text.ends_with('.'),
             "range_expression" | "closure_expression" | "return_expression"
             | "break_expression" => is_operand || self.comes_first(),

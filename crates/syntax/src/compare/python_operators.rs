@@ -3,7 +3,7 @@
 
 use tree_sitter::Node;
 
-use super::roles::Sibling;
+use super::sibling::Sibling;
 use crate::nodes::{text_of, walk};
 
 /// Loosest first. A longer operator must be found before one that it starts with.

@@ -30,12 +30,14 @@ pub fn string_value<'a>(language: Language, node: Node, source: &'a str) -> Opti
         (Python, "string_content") if is_raw(node, source) => text.to_owned(),
         (Python, "string_content") => unescape_quotes(text, "\"'"),
         (Python, "string_end") => String::new(),
-        // With `=`, the code is printed as it is written.
-        (Python, "interpolation") if children(node).iter().any(|part| part.kind() == "=") => {
+
+        (Python, "interpolation") if is_printed_as_written(node, text) => text.to_owned(),
+        (Python, "format_specifier" | "format_expression") | (Rust, "lifetime" | "label") => {
             text.to_owned()
         }
-        (Python, "format_specifier") | (Rust, "lifetime" | "label") => text.to_owned(),
         (TypeScript, "template_string") if text.contains("${") => return None,
+        // Unlike a string, it is no directive such as "use strict".
+        (TypeScript, "template_string") if is_statement(node) => text.to_owned(),
         (TypeScript, "string" | "template_string") if node.is_named() => {
             format!("\"{}", unescape_quotes(between_quotes(text, 1)?, "\"'`"))
         }
@@ -50,10 +52,25 @@ pub fn string_value<'a>(language: Language, node: Node, source: &'a str) -> Opti
     Some(value.replace("\r\n", "\n").into())
 }
 
+fn is_statement(node: Node) -> bool {
+    node.parent()
+        .is_some_and(|parent| parent.kind() == "expression_statement")
+}
+
 fn has_interpolation(string: Node) -> bool {
     children(string)
         .iter()
         .any(|part| part.kind() == "interpolation")
+}
+
+/// With `=` its code is printed, and a line break after `:` is a part of its format.
+fn is_printed_as_written(interpolation: Node, text: &str) -> bool {
+    let has = |kind| {
+        children(interpolation)
+            .iter()
+            .any(|part| part.kind() == kind)
+    };
+    has("=") || (has("format_specifier") && text.contains('\n'))
 }
 
 fn is_raw(content: Node, source: &str) -> bool {

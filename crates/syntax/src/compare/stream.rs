@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use tree_sitter::{Node, Tree};
 
 use super::line_breaks;
-use super::roles::{Role, Sibling};
+use super::roles::Role;
+use super::sibling::{Sibling, is_code};
 use super::spelling::{CommentWord, comment_words, string_value};
 use super::touching::would_fuse;
 use crate::language::Language;
@@ -172,17 +173,13 @@ impl<'t> Stream<'t> {
     }
 }
 
-fn is_code(node: &Node) -> bool {
-    let kind = node.kind();
-    !is_comment(kind) && kind != "line_continuation"
-}
-
 /// The grammars skip more kinds of space than the languages do.
 fn is_spacing(language: Language, c: char) -> bool {
     c.is_ascii_whitespace()
         || match language {
             Language::TypeScript => c.is_whitespace() || c == ';',
             Language::Python => c == '\\',
+            Language::Rust => false,
             _ => c == ';',
         }
 }

@@ -17,7 +17,9 @@ pub fn would_fuse(language: Language, before: &str, after: &str) -> bool {
             .next()
             .unwrap_or_default();
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        return is_word_char(first) || (is_number && first == '.' && language != Rust);
+        // Rust keeps every word for a prefix of a literal.
+        let is_prefix = language == Rust && matches!(first, '"' | '\'' | '#');
+        return is_word_char(first) || is_prefix || (is_number && first == '.' && language != Rust);
     }
     let pair = String::from_iter([last, first]);
     match language {

@@ -3,7 +3,7 @@
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Arm, Block, Expr, ExprClosure, LitStr, Macro, Stmt, Token, Type};
+use syn::{Arm, Block, Expr, ExprClosure, ExprMacro, LitStr, Macro, MetaList, Stmt, Token, Type};
 
 /// Takes out the differences in the tree that leave the meaning as it is.
 struct Plain;
@@ -26,6 +26,12 @@ impl VisitMut for Plain {
     fn visit_block_mut(&mut self, block: &mut Block) {
         let is_empty = |statement: &Stmt| statement.to_token_stream().to_string() == ";";
         block.stmts.retain(|statement| !is_empty(statement));
+        for statement in &mut block.stmts {
+            if let Stmt::Macro(call) = statement {
+                let (attrs, mac) = (call.attrs.clone(), call.mac.clone());
+                *statement = Stmt::Expr(Expr::Macro(ExprMacro { attrs, mac }), call.semi_token);
+            }
+        }
         visit_mut::visit_block_mut(self, block);
         let count = block.stmts.len();
         for (index, statement) in block.stmts.iter_mut().enumerate() {
@@ -46,6 +52,11 @@ impl VisitMut for Plain {
     fn visit_expr_closure_mut(&mut self, closure: &mut ExprClosure) {
         visit_mut::visit_expr_closure_mut(self, closure);
         unwrap_block(&mut closure.body);
+    }
+
+    fn visit_meta_list_mut(&mut self, list: &mut MetaList) {
+        let text = list.tokens.to_string().replace(' ', "");
+        list.tokens = text.trim_end_matches(',').to_token_stream();
     }
 
     fn visit_lit_str_mut(&mut self, string: &mut LitStr) {
@@ -91,7 +102,9 @@ fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     for source in input.split('\0') {
         match syn::parse_file(source) {
-            Ok(mut file) => {
+            // rustc takes no such space, though syn does.
+Ok(_) if source.contains('\u{a0}') => println!("!"),
+Ok(mut file) => {
                 Plain.visit_file_mut(&mut file);
                 println!("{}", without_commas(&format!("{file:?}")).escape_debug());
             }
