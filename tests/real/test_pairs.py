@@ -72,7 +72,9 @@ def check(language, pairs, folder, least_share_of_right):
         if is_right != passed:
             misjudged[passed].append(repr(difference(text, other)))
     right, wrong = (outcomes[side, True] + outcomes[side, False] for side in (True, False))
-    print(f"{language}: {outcomes[False, True]} of {wrong} wrong pairs pass, and {outcomes[True, True]} of {right} right")
+    print(
+        f"{language}: {outcomes[False, True]} of {wrong} wrong pairs pass, and {outcomes[True, True]} of {right} right"
+    )
     for passed, name in ((True, "passes"), (False, "fails")):
         print(*(f"{name}: {line}" for line in misjudged[passed]), sep="\n")
     assert min(right, wrong) > 500

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::text::are_alike;
+
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
@@ -19,14 +21,15 @@ impl Purpose<'_> {
         matches!(self, Self::Write)
     }
 
-    /// Whether the right answer has this line's words, however it wraps them.
+    /// Whether the right answer has a line like this one, or its words however they are wrapped.
     pub(crate) fn expects(self, line: &str) -> bool {
         let Self::Grade { expected } = self else {
             return false;
         };
         let words = line.trim_start_matches(['#', '/', '*']);
-        expected
-            .values()
-            .any(|text| words.split_whitespace().all(|word| text.contains(word)))
+        expected.values().any(|text| {
+            words.split_whitespace().all(|word| text.contains(word))
+                || text.lines().any(|known| are_alike(known.trim(), line))
+        })
     }
 }

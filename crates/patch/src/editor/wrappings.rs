@@ -17,6 +17,11 @@ pub fn check_unwrapped(path: &str, old: &[&str], new: &[&str]) -> Result<(), Ref
         "has line numbers"
     } else if is_code && is_wrapped(new, path) && !is_wrapped(old, path) {
         "is still in its code fence or its CDATA"
+    } else if starts_with_path(new, path) && !starts_with_path(old, path) {
+        "starts with the file's own path"
+    } else if is_code && has_escaped_operator(new) && !has_escaped_operator(old) && !is_markup(path)
+    {
+        "has entities in place of its operators"
     } else if has_backspace(new) && !has_backspace(old) {
         "holds a backspace, where `\\b` was most likely not escaped"
     } else if is_escaped_twice(old, new) {
@@ -75,6 +80,22 @@ fn is_wrapped(lines: &[&str], path: &str) -> bool {
     (is_fence(first) && is_fence(last))
         || (*first == "<![CDATA[" && *last == "]]>")
         || (first.len() > 3 && label_fits(first, path))
+}
+
+fn starts_with_path(lines: &[&str], path: &str) -> bool {
+    lines.first() == Some(&path) && matches!(sort_of_file(path), Some(Sort::Source | Sort::Data))
+}
+
+fn has_escaped_operator(lines: &[&str]) -> bool {
+    const OPERATORS: [&str; 5] = [" &lt; ", " &gt; ", " &amp;&amp; ", "=&gt;", "-&gt;"];
+    let mut unquoted = lines
+        .iter()
+        .filter(|line| !line.contains(['"', '\'', '<', '*']));
+    unquoted.any(|line| OPERATORS.iter().any(|operator| line.contains(operator)))
+}
+
+fn is_markup(path: &str) -> bool {
+    label_fits("html", path) || path.ends_with('x')
 }
 
 fn is_all_added(old: &[&str], new: &[&str]) -> bool {

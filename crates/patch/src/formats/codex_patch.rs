@@ -15,7 +15,7 @@ use std::fmt::Write;
 use super::faults::{cut_off, malformed_at};
 use super::hunk_body::{block_of, is_body_line, unmarked_line};
 use super::source::{Content, Parsed};
-use super::udiff_header::is_header;
+use super::udiff_header::{is_header, without_remark};
 use crate::edit::{Action, Block, Edit, Hint};
 use crate::file_change::FileChange;
 use crate::refusal::Refusal;
@@ -77,18 +77,28 @@ pub fn parse(lines: &[&str], opener: usize) -> Result<Parsed, Refusal> {
 fn read_section(lines: &[&str], header: usize) -> Result<Vec<Edit>, Refusal> {
     let line = lines[header];
     if let Some(path) = line.strip_prefix(UPDATE) {
-        read_update(lines, header, path.trim())
+        read_update(lines, header, path_in(path))
     } else if let Some(path) = line.strip_prefix(ADD) {
         let text = read_new_file(lines, header + 1)?;
-        Ok(vec![Edit::new(path.trim(), Action::Create(text))])
+        Ok(vec![Edit::new(path_in(path), Action::Create(text))])
     } else if let Some(path) = line.strip_prefix(DELETE) {
         check_deletion(lines, header)?;
-        Ok(vec![Edit::new(path.trim(), Action::Delete(None))])
+        Ok(vec![Edit::new(path_in(path), Action::Delete(None))])
     } else if lines[header..].iter().all(|line| is_blank(line)) {
         Ok(Vec::new())
     } else {
         let fault = format!("expected `{UPDATE}`, `{ADD}` or `{DELETE}`.");
         Err(malformed_at(header, &fault))
+    }
+}
+
+/// Models close a header with stars, or with a remark.
+fn path_in(text: &str) -> &str {
+    let path = text.trim().trim_end_matches('*').trim_end();
+    if path.ends_with(')') {
+        without_remark(path)
+    } else {
+        path
     }
 }
 
@@ -115,6 +125,15 @@ fn read_new_file(lines: &[&str], mut start: usize) -> Result<String, Refusal> {
     let unmarked = body
         .iter()
         .position(|line| !line.is_empty() && !line.starts_with('+'));
+    let is_header = |line: &&str| line.strip_prefix('+').is_some_and(is_section_header);
+    if let Some(offset) = body.iter().position(is_header)
+        && !body[..offset].iter().any(|line| line.contains(BEGIN))
+    {
+        return Err(malformed_at(
+            start + offset,
+            "a file's header must not start with `+`.",
+        ));
+    }
     if let Some(offset) = unmarked {
         let fault = "each line of a new file must start with `+`.";
         return Err(malformed_at(start + offset, fault));
@@ -135,7 +154,7 @@ fn read_update(lines: &[&str], header: usize, path: &str) -> Result<Vec<Edit>, R
         edits.push(Edit::new(path, Action::Replace(block)));
     }
     if let Some(to) = moved_to {
-        edits.push(Edit::new(path, Action::Rename(to.trim().to_owned())));
+        edits.push(Edit::new(path, Action::Rename(path_in(to).to_owned())));
     }
     if edits.is_empty() {
         return Err(malformed_at(header, "the file has no hunk."));

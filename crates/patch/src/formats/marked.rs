@@ -44,9 +44,15 @@ pub fn parse_at(
 pub fn stops_in_a_marker(format: Format, rest: &[&str]) -> bool {
     let last = rest.last().copied().unwrap_or_default();
     match format {
-        Format::SearchReplace => last.starts_with("<<"),
+        Format::SearchReplace => last.starts_with("<<") || opens_a_call(rest),
         Format::Patch => last.starts_with("*** "),
         Format::Xml | Format::Selectors => xml::stops_in_a_tag(last),
         Format::Udiff | Format::Json | Format::Whole => false,
     }
+}
+
+/// Cline's blocks stand in tags, below the path.
+fn opens_a_call(rest: &[&str]) -> bool {
+    let last_path = rest.iter().rposition(|line| line.starts_with("<path>"));
+    last_path.is_some_and(|at| !rest[at + 1..].iter().any(|line| line.contains("</")))
 }

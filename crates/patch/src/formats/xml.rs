@@ -21,6 +21,7 @@ use super::xml_tags::{Reader, Tag, attribute, head_of_line};
 use crate::edit::{Action, Edit};
 use crate::file_change::FileChange;
 use crate::refusal::{Reason, Refusal};
+use crate::text::before;
 
 pub const RULES: &str = "\
 Write one <file> element for each file that you change, holding one <change> for each edit. A \
@@ -39,6 +40,8 @@ pub const FILE_RULES: &str = "\
 To create a file, use action=\"create\" and one change with only a <content>. To delete one, use \
 action=\"delete\". To rename one, use action=\"rename\" with <new path=\"...\"/> inside.";
 
+const COMMENTED_OUT: &str =
+    "an edit stands inside a comment. Leave it out, or take it out of there.";
 const FILE_TAG: &str = "<file ";
 const PLACE_TAGS: [&str; 2] = ["<search>", "<start_selector>"];
 
@@ -71,6 +74,11 @@ fn element_in(line: &str) -> Option<usize> {
     (is_named && !is_quoted && (!is_spoken_of || attributes.ends_with('/'))).then_some(start)
 }
 
+fn opens_comment(text: &str) -> bool {
+    let last = text.rsplit_once("<!--");
+    last.is_some_and(|(_, comment)| !comment.contains("-->"))
+}
+
 pub fn stops_in_a_tag(last_line: &str) -> bool {
     let tag = last_line.rfind('<').map(|start| &last_line[start..]);
     tag.is_some_and(|tag| {
@@ -85,6 +93,10 @@ pub fn parse(source: &Source, at: usize, format: Option<Format>) -> Result<Parse
     let mut reader = Reader {
         rest: source.rest(at),
     };
+    let above = at.checked_sub(1).map_or("", |above| source.line(above));
+    if opens_comment(above) || opens_comment(before(source.lines[at], FILE_TAG)) {
+        return Err(malformed_at(at, COMMENTED_OUT));
+    }
     let mut edits = Vec::new();
     while let Some(start) = element_at_start(reader.rest) {
         reader.rest = &reader.rest[start..];
@@ -135,7 +147,11 @@ impl<'a> FileElement<'a> {
             let Some(tag) = reader.next_tag() else {
                 return Err(cut_off(&format!("the <file> element of {path}")));
             };
-            change.pass_over(tag.text_before(unread, reader.rest));
+            let passed = tag.text_before(unread, reader.rest);
+            if opens_comment(passed) && tag.name == "change" {
+                return Err(malformed_element(path, COMMENTED_OUT));
+            }
+            change.pass_over(passed);
             match tag.name {
                 "/file" => return self.add(change),
                 "file" => {
@@ -205,9 +221,10 @@ impl<'a> FileElement<'a> {
 /// It may speak of tags, but one that is left open must not swallow the change.
 fn skip_description(reader: &mut Reader) {
     const CLOSING_TAG: &str = "</description>";
-    const MOST_BYTES: usize = 4_000;
+    const MOST_BYTES: usize = 2_000;
     let head = &reader.rest[..reader.rest.floor_char_boundary(MOST_BYTES)];
-    if let Some((text, _)) = head.split_once(CLOSING_TAG)
+    let length = memchr::memchr(b'/', head.as_bytes()).and_then(|_| head.find(CLOSING_TAG));
+    if let Some(text) = length.map(|length| &head[..length])
         && (!text.contains('\n') || !text.contains("</change>"))
     {
         reader.rest = &reader.rest[text.len() + CLOSING_TAG.len()..];

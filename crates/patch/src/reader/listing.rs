@@ -5,12 +5,13 @@ use super::names::path_line;
 use super::parts::{Listing, ListingEnd};
 use super::project::Project;
 use super::strays::is_bare_diff;
-use super::version::Kinship;
+use super::version::{Kinship, is_plainly_a_version};
 use crate::file_types::{
     Sort, file_name, is_diff_label, is_document, label_fits, sort_of_file, sort_of_label,
 };
 use crate::purpose::Purpose;
 use crate::refusal::{Reason, Refusal};
+use crate::text::has_words;
 
 /// The text that is given for this file keeps little of it.
 pub struct Doubt {
@@ -74,6 +75,8 @@ impl Question<'_> {
             )
         } else if let Some(other) = self.other_file_within(path) {
             format!("The text under {path} seems to go on with {other}. Fence each file apart.")
+        } else if self.ends_in_prose(path) {
+            format!("The text under {path} ends in a sentence. Close the fence above it.")
         } else {
             return Ok(());
         };
@@ -84,13 +87,33 @@ impl Question<'_> {
         if self.project.at(path).is_some() {
             return None;
         }
-        let twin = self
+        const MOST_NAMESAKES: usize = 50;
+        let namesakes = self
             .project
-            .find(path)
-            .filter(|twin| !twin.text.is_empty())?;
-        Kinship::between(&twin.text, &self.listing.text)
-            .keeps_most()
-            .then(|| twin.path.clone())
+            .ending_in(path)
+            .into_iter()
+            .take(MOST_NAMESAKES);
+        let mut files = namesakes.filter_map(|namesake| self.project.at(namesake));
+        let twin = files.find(|file| {
+            has_words(&file.text) && Kinship::between(&file.text, &self.listing.text).keeps_most()
+        })?;
+        Some(twin.path.clone())
+    }
+
+    fn ends_in_prose(&self, path: &str) -> bool {
+        const FEWEST_WORDS: usize = 5;
+        let Some((_, last)) = self.listing.text.trim_end().rsplit_once("\n\n") else {
+            return false;
+        };
+        let is_sentence = last.starts_with(char::is_uppercase)
+            && last.ends_with(['.', '!', '?'])
+            && !last.contains('\n')
+            && last.split(' ').count() >= FEWEST_WORDS;
+        let is_new = self
+            .project
+            .at(path)
+            .is_none_or(|old| !old.text.contains(last));
+        is_sentence && is_new && sort_of_file(path).is_some_and(|sort| sort != Sort::Document)
     }
 
     /// A new comment that is only another file's path, as in "# --- b.py ---".
@@ -125,6 +148,9 @@ impl Question<'_> {
             .project
             .at(path)
             .filter(|_| self.purpose.refuses_doubts())?;
+        if is_plainly_a_version(&file.text, &self.listing.text) {
+            return None;
+        }
         let kinship = Kinship::between(&file.text, &self.listing.text);
         // Data and documents are often written anew, and code seldom is.
         let is_code = sort_of_file(path) == Some(Sort::Source);

@@ -15,6 +15,7 @@ use crate::file_types::{Sort, is_diff_label, is_document, label_fits, sort_of_la
 use crate::formats::format::Format;
 use crate::formats::marked::{format_opened_at, parse_at};
 use crate::formats::source::Source;
+use crate::limits::MAX_EDITS;
 use crate::text::{has_words, is_blank, join_lines, non_blank};
 
 /// Markdown takes lines for code from this indentation on.
@@ -43,7 +44,7 @@ pub fn split<'a>(source: &Source<'a>, named: Option<Format>, project: &Project) 
         broken: BTreeSet::new(),
         fences_may_close: true,
     };
-    while splitter.next < source.lines.len() {
+    while splitter.next < source.lines.len() && splitter.parts.len() <= MAX_EDITS {
         splitter.read_part();
     }
     Split {
@@ -218,6 +219,11 @@ impl<'a> Splitter<'_, 'a> {
             Some(Format::Json) if starts_with_edit => label_fits("json", file),
             Some(Format::Udiff) if starts_with_edit => label_fits("diff", file),
             _ if starts_with_edit || is_diff_label(label) => false,
+            // Code seldom gains its first such line, unless a block was left in it.
+            Some(Format::SearchReplace) if !is_document(file) => {
+                let old = self.project.at(file);
+                self.named.is_some() && old.is_none_or(|old| old.text.contains(lines[marker]))
+            }
             _ => self.named.is_some() || is_document(file),
         };
         !(may_be_whole && is_text_of_file)

@@ -1,5 +1,7 @@
 //! Tells a new version of a file from a snippet, by how much of the file it keeps.
 
+use rustc_hash::FxHashSet;
+
 use crate::diff::{self, Hunk};
 use crate::text::{are_alike, has_words};
 
@@ -57,6 +59,15 @@ impl Kinship {
     fn kept_lines(&self) -> usize {
         self.same_lines + self.alike_lines
     }
+}
+
+/// The usual case, which takes no diff: the text is about as long, and holds most of the lines.
+pub fn is_plainly_a_version(file: &str, text: &str) -> bool {
+    let old = telling_lines(file);
+    let new = telling_lines(text);
+    let is_as_long = old.len().saturating_sub(new.len()) <= new.len() / LINES_PER_DROPPED_LINE;
+    let new: FxHashSet<&str> = new.into_iter().collect();
+    is_as_long && 2 * old.iter().filter(|line| new.contains(*line)).count() > old.len()
 }
 
 fn telling_lines(text: &str) -> Vec<&str> {

@@ -72,7 +72,9 @@ impl VisitMut for Plain {
         });
         let text = match arguments {
             Ok(mut arguments) => {
-                arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+                arguments
+                    .iter_mut()
+                    .for_each(|argument| self.visit_expr_mut(argument));
                 without_commas(&format!("{arguments:?}"))
             }
             Err(_) => tokens.to_string().replace([' ', ','], ""),
@@ -83,7 +85,10 @@ impl VisitMut for Plain {
 
 fn has_no_value(expr: &Expr) -> bool {
     use Expr::{Break, Continue, ForLoop, Return, While};
-    matches!(expr, Return(_) | Break(_) | Continue(_) | ForLoop(_) | While(_))
+    matches!(
+        expr,
+        Return(_) | Break(_) | Continue(_) | ForLoop(_) | While(_)
+    )
 }
 
 fn unwrap_block(body: &mut Expr) {
@@ -103,8 +108,8 @@ fn main() {
     for source in input.split('\0') {
         match syn::parse_file(source) {
             // rustc takes no such space, though syn does.
-Ok(_) if source.contains('\u{a0}') => println!("!"),
-Ok(mut file) => {
+            Ok(_) if source.contains('\u{a0}') => println!("!"),
+            Ok(mut file) => {
                 Plain.visit_file_mut(&mut file);
                 println!("{}", without_commas(&format!("{file:?}")).escape_debug());
             }
