@@ -1,7 +1,7 @@
 //! The lines that git writes above a file's hunks, and above a commit's files.
 
 use super::faults::malformed_at;
-use super::git_path::{path_named_twice, unquoted};
+use super::git_path::{path_named_twice, read_path};
 use super::udiff_header::is_header;
 use crate::mode::Mode;
 use crate::refusal::Refusal;
@@ -116,10 +116,6 @@ impl<'a> GitHeader<'a> {
 
 fn is_id_of_empty_file(id: &str) -> bool {
     starts_with_any(id, &EMPTY_IDS)
-}
-
-pub fn read_path(text: &str) -> Result<String, &'static str> {
-    unquoted(text).ok_or("the path is not UTF-8, or holds a backslash.")
 }
 
 /// Why a line of a diff's own asks for what cannot be done, if it does.

@@ -14,6 +14,10 @@ const ESCAPES: [(u8, u8); 9] = [
 /// A line of paths is tried at each of its spaces.
 const MOST_SPACES: usize = 64;
 
+pub fn read_path(text: &str) -> Result<String, &'static str> {
+    unquoted(text).ok_or("the path is not UTF-8, or holds a backslash.")
+}
+
 /// Git puts a path in quotes if it must escape a byte. `None` if the path is not UTF-8, or holds a
 /// backslash, which the engine would take for a folder's end.
 pub fn unquoted(text: &str) -> Option<String> {

@@ -1,6 +1,6 @@
 //! The `---` and `+++` lines that open a file in a unified diff.
 
-use super::git_header::read_path;
+use super::git_path::read_path;
 use crate::file_types::{extension, file_name};
 use crate::unified::NO_FILE;
 
