@@ -36,6 +36,10 @@ pub use repobench_edit::{
 pub use repobench_patch::{Applied, Format, Patched, Rung};
 pub use repobench_syntax::Language;
 
+/// For the Inspect task. It is no part of the library's interface.
+#[doc(hidden)]
+pub use repobench_model::confirm_overflow;
+
 /// The body of the `repobench` binary. It is no part of the library's interface.
 #[doc(hidden)]
 pub fn command_line() -> std::process::ExitCode {

@@ -2,17 +2,19 @@
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, GenerateConfig
+from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, GenerateConfig, ModelOutput
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, accuracy, metric, scorer
 from inspect_ai.solver import TaskState
 from inspect_ai.solver import generate as ask
 from inspect_ai.util import registry_info
 
 import repobench
+from repobench._native import confirm_overflow
 
 # Inspect's default for some providers would cut a hard task's reply short.
 _OUTPUT_LIMIT = 32_000
-_STOP_REASONS = {"max_tokens": "truncated", "model_length": "context-overflow", "content_filter": "refused"}
+_FAILURES = {"max_tokens": "truncated", "content_filter": "refused"}
+_CALLED_TOOLS = "The model called a tool, although it was offered none."
 
 
 @metric
@@ -27,12 +29,32 @@ def points() -> Metric:
     return compute
 
 
+def _cause_of_failure(output: ModelOutput) -> str | None:
+    """What the ending makes of a failed reply. A provider's fault raises, so that it is not scored."""
+    if not output.choices and not output.error:
+        return None
+    ending = output.stop_reason if output.choices else "unknown"
+    if ending == "model_length":
+        # Inspect says this for a rejected request, whose message it takes as the reply, and for a reply cut short.
+        is_overflow = confirm_overflow(output.completion)
+        has_replied = output.completion and output.usage and output.usage.output_tokens
+        return "truncated" if has_replied and not is_overflow else "context-overflow"
+    if ending in _FAILURES:
+        return _FAILURES[ending]
+    if output.error or ending not in ("stop", "tool_calls"):
+        raise RuntimeError(f"The provider did not say that the model finished: {output.error or ending}")
+    return None
+
+
 @scorer(metrics=[points(), accuracy()])
 def syntax_trees() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
+        cause = _cause_of_failure(state.output)
         verdict = repobench.grade(state.metadata["task"], state.output.completion)
-        if not verdict["passed"] and state.output.choices:
-            verdict["reason"] = _STOP_REASONS.get(state.output.stop_reason, verdict["reason"])
+        if not verdict["passed"] and cause:
+            verdict["reason"] = cause
+        if not verdict["passed"] and state.output.choices and state.output.stop_reason == "tool_calls":
+            verdict["detail"] = f"{_CALLED_TOOLS} {verdict.get('detail')}"
         value = CORRECT if verdict["passed"] else INCORRECT
         return Score(value=value, explanation=verdict.get("detail"), metadata=dict(verdict))
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::create_exception;
-use pyo3::exceptions::{PyException, PyValueError};
+use pyo3::exceptions::{PyException, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use repobench::{MineOptions, ReachTask, Task, Verdict};
@@ -160,6 +160,11 @@ fn mine(py: Python, repository: PathBuf, per_file: Option<usize>, seed: u64) -> 
     })
 }
 
+#[pyfunction]
+fn confirm_overflow(message: &str) -> PyResult<bool> {
+    repobench::confirm_overflow(message).map_err(PyRuntimeError::new_err)
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("EDITION", repobench::EDITION)?;
@@ -171,5 +176,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(grade, module)?)?;
     module.add_function(wrap_pyfunction!(apply, module)?)?;
     module.add_function(wrap_pyfunction!(metrics, module)?)?;
+    module.add_function(wrap_pyfunction!(confirm_overflow, module)?)?;
     module.add_function(wrap_pyfunction!(mine, module)?)
 }

@@ -120,6 +120,28 @@ def test_inspect_scores_as_grade_does(cli_verdicts, tmp_path):
     assert log.results.scores[0].metrics["points"].value == pytest.approx(score)
 
 
+@pytest.mark.parametrize(
+    ("ending", "text", "outcome"),
+    [
+        ("unknown", "Half", "did not say"),
+        ("model_length", "maximum context length is 9. However, you requested 8 output tokens", "--max-tokens"),
+        ("model_length", "not enough memory for context length 9", "memory"),
+        ("model_length", "prompt is too long", "context-overflow"),
+        ("model_length", "Half", "truncated"),
+        ("tool_calls", "", "offered none"),
+    ],
+)
+def test_inspect_scores_only_what_the_model_did(ending, text, outcome, tmp_path):
+    output = ModelOutput.from_content("mockllm/model", text, stop_reason=ending)
+    output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
+    model = get_model("mockllm/model", custom_outputs=[output])
+    choice = {"difficulty": "easy", "family": "swap-args"}
+    [log] = inspect_eval("repobench/edit", model=model, task_args=choice, log_dir=str(tmp_path), display="none")
+    [sample] = log.samples
+    assert outcome in (sample.error.message if sample.error else str(sample.scores["syntax_trees"].metadata))
+    assert bool(sample.scores) == (outcome in ["context-overflow", "truncated", "offered none"])
+
+
 def test_the_distribution_is_repobench_rs():
     assert set(metadata.packages_distributions()["repobench"]) == {"repobench-rs"}
 

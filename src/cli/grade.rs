@@ -44,7 +44,10 @@ impl Grade {
         }
         for entry in &entries {
             if let Event::Fault(fault) = &entry.event {
-                tell(&format!("{} is not graded: {fault}", entry.question.id));
+                tell(&format!(
+                    "{} is not graded: {}",
+                    entry.question.id, fault.message
+                ));
             }
         }
         tell_total(&graded, entries.len());

@@ -2,7 +2,10 @@
 
 mod apply;
 mod completion;
+mod costs;
+mod damage;
 mod edit;
+mod faults;
 mod grading;
 mod hub;
 mod mock;
@@ -13,6 +16,7 @@ mod reach;
 mod released;
 mod replies;
 mod reports;
+mod requests;
 mod resume;
 #[cfg(feature = "server")]
 mod server;
@@ -24,6 +28,8 @@ use std::process::{Command, Output};
 use serde_json::Value;
 
 pub const KEY: &str = "sk-test-4f9a1c7e5b3d8062";
+/// The flags that choose a single small task.
+pub const ONE: &str = "--seed 1 --difficulty easy --family swap-args";
 
 pub struct Scratch {
     folder: tempfile::TempDir,
@@ -42,6 +48,10 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name)
+}
+
+pub fn fixture_list(name: &str) -> Vec<Value> {
+    serde_json::from_slice(&fs::read(fixture(name)).unwrap()).unwrap()
 }
 
 pub fn snapshot(name: &str, actual: &str) {
@@ -112,6 +122,15 @@ impl Scratch {
     pub fn fails(&self, line: &str, status: i32, saying: &str) {
         let (_, stderr) = self.output(line, status);
         assert!(stderr.contains(saying), "`{line}` said: {stderr}");
+    }
+
+    /// The task that `ONE` chooses.
+    pub fn one_task(&self) -> Value {
+        records(&self.ok(&format!("generate {ONE}"))).remove(0)
+    }
+
+    pub fn log(&self, run: &str) -> Vec<Value> {
+        records(&self.read(&format!("{run}/log.jsonl")))
     }
 
     /// Stores a run of these seeds in which the tasks that `passes` picks have the reference reply.

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -16,6 +17,10 @@ pub struct Request {
 pub enum Reply {
     Events(Vec<Value>),
     Json(u16, String),
+    /// A stream, byte for byte.
+    Raw(Vec<u8>),
+    /// The same, and then pings until the client hangs up.
+    Pings(String),
     Reset,
     Stall,
 }
@@ -37,6 +42,11 @@ pub fn chat(text: &str, finish: &str) -> Reply {
 
 pub fn delta(text: &str) -> Value {
     json!({ "choices": [{ "delta": { "content": text } }] })
+}
+
+pub fn event_stream(events: &[Value]) -> String {
+    let framed = |event| format!(": ping\n\ndata: {event}\n\n");
+    events.iter().map(framed).collect()
 }
 
 impl Mock {
@@ -96,28 +106,29 @@ fn read(stream: &TcpStream) -> Option<Request> {
 }
 
 fn respond(mut stream: TcpStream, reply: Reply) -> std::io::Result<()> {
-    let (status, kind, body) = match reply {
-        Reply::Events(events) => (
-            200,
-            "text/event-stream",
-            events
-                .iter()
-                .map(|event| format!(": ping\n\ndata: {event}\n\n"))
-                .collect(),
-        ),
-        Reply::Json(status, body) => (status, "application/json", body),
-        Reply::Reset => return Ok(()),
-        Reply::Stall => {
-            write!(
-                stream,
-                "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\n\r\ndata: {}\n\n",
-                delta("half")
-            )?;
-            return stream.read(&mut [0]).map(drop);
-        }
+    const EVENTS: &str = "text/event-stream";
+    let mut send = |status: u16, kind: &str, body: &[u8]| {
+        let head = format!(
+            "HTTP/1.1 {status} X\r\ncontent-type: {kind}\r\nretry-after-ms: 5\r\n\
+             connection: close\r\n\r\n"
+        );
+        stream.write_all(&[head.as_bytes(), body].concat())
     };
-    stream.write_all(
-        format!("HTTP/1.1 {status} X\r\ncontent-type: {kind}\r\nretry-after-ms: 5\r\nconnection: close\r\n\r\n{body}")
-            .as_bytes(),
-    )
+    match reply {
+        Reply::Events(events) => send(200, EVENTS, event_stream(&events).as_bytes()),
+        Reply::Json(status, body) => send(status, "application/json", body.as_bytes()),
+        Reply::Raw(bytes) => send(200, EVENTS, &bytes),
+        Reply::Pings(start) => {
+            send(200, EVENTS, start.as_bytes())?;
+            loop {
+                stream.write_all(b": ping\n\n")?;
+                std::thread::sleep(Duration::from_millis(5));
+            }
+        }
+        Reply::Reset => Ok(()),
+        Reply::Stall => {
+            send(200, EVENTS, event_stream(&[delta("half")]).as_bytes())?;
+            stream.read(&mut [0]).map(drop)
+        }
+    }
 }

@@ -4,16 +4,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::mock::{Mock, Reply, chat, delta};
-use crate::{KEY, fixture, lines, records, scratch};
+use crate::{KEY, fixture_list, lines, records, scratch};
 
 const ONE_TASK: &str = "run edit --seed 1 --difficulty easy --family swap-args";
 
 /// `provider-streams.json` holds a response of each API. CI checks it against the official SDKs' types.
 #[test]
 fn every_api_yields_the_reply_its_reasoning_and_its_usage_and_a_short_stream_is_a_fault() {
-    let streams: Vec<Value> =
-        serde_json::from_slice(&std::fs::read(fixture("provider-streams.json")).unwrap()).unwrap();
-    for stream in streams {
+    for stream in fixture_list("provider-streams.json") {
         let (dir, events) = (scratch(), stream["events"].as_array().unwrap().clone());
         let is_lines = stream["flags"].as_str().unwrap().contains("ollama");
         let mock = Mock::start(move |_, number| {
@@ -29,7 +27,8 @@ fn every_api_yields_the_reply_its_reasoning_and_its_usage_and_a_short_stream_is_
             stream["flags"].as_str().unwrap(),
             mock.url
         ));
-        let (entry, requests) = (&records(&dir.read("run/log.jsonl"))[0], mock.requests());
+        let entry = dir.log("run").pop().unwrap();
+        let requests = mock.requests();
         assert_eq!(
             (&entry["reply"], &entry["reasoning"], &entry["usage"]),
             (&json!("  Hello"), &stream["reasoning"], &stream["usage"]),

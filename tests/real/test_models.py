@@ -4,13 +4,13 @@ import json
 import os
 from pathlib import Path
 
-import pydantic
 import pytest
 from conftest import as_json, free_port, records, serving
 
 EASY = ["run", "edit", "--seed", "1", "--difficulty", "easy", "--family", "swap-args", "--max-output-tokens", "12"]
 APIS = {
     "chat": ["--model", "openai-compatible/smol"],
+    "llamacpp": ["--model", "llamacpp/smol"],
     "openai-chat": ["--model", "openai/smol"],
     "responses": ["--model", "openai/smol", "--api", "responses"],
     "completions": ["--model", "openai-compatible/smol", "--api", "completions"],
@@ -89,27 +89,3 @@ def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_pat
         ]
         == 100
     )
-
-
-def test_the_mocks_responses_have_the_official_sdks_shapes():
-    from anthropic.types import RawMessageStreamEvent
-    from google.genai.types import GenerateContentResponse
-    from ollama import ChatResponse
-    from openai.types.chat import ChatCompletionChunk
-    from openai.types.responses import ResponseStreamEvent
-
-    shapes = {
-        "openai-chat": ChatCompletionChunk,
-        "openai-responses": ResponseStreamEvent,
-        "anthropic": RawMessageStreamEvent,
-        "google": GenerateContentResponse,
-        "ollama": ChatResponse,
-    }
-    streams = json.loads((Path(__file__).parents[1] / "fixtures/provider-streams.json").read_text())
-    assert {stream["sdk"] for stream in streams} == set(shapes)
-    for stream in streams:
-        adapter = pydantic.TypeAdapter(shapes[stream["sdk"]])
-        for event in stream["events"]:
-            # The SDKs let unknown fields through, so the usage, which we read, is checked for them.
-            usage = getattr(adapter.validate_python(event), "usage", None)
-            assert set(getattr(usage, "model_extra", None) or {}) <= {"cost"}

@@ -85,7 +85,12 @@ pub fn chat_code(reply: &str, prompt: &str) -> String {
     lines[count_repeated(&shown, &lines)..].join("\n")
 }
 
-pub fn has_closed_fence(text: &str) -> bool {
+/// Whether the first block of a chat reply's answer is closed.
+pub fn has_whole_block(reply: &str) -> bool {
+    without_reasoning(reply).is_ok_and(|answer| has_closed_fence(&answer))
+}
+
+fn has_closed_fence(text: &str) -> bool {
     text.matches(FENCE).count() > 1
 }
 
@@ -95,6 +100,9 @@ fn is_fence(line: &str) -> bool {
 
 /// The first fenced block, or else the answer without the backticks round it.
 fn unfenced_lines(answer: &str) -> Vec<&str> {
+    if let Some(code) = before_closing_fence(answer) {
+        return code.split('\n').collect();
+    }
     let mut lines = answer.split('\n');
     if lines.any(is_fence) {
         return lines.take_while(|line| !is_fence(line)).collect();
@@ -105,6 +113,12 @@ fn unfenced_lines(answer: &str) -> Vec<&str> {
     } else {
         answer.split('\n').collect()
     }
+}
+
+/// A model may carry on the prompt's fence, and only close it.
+fn before_closing_fence(answer: &str) -> Option<&str> {
+    let code = answer.trim_end().strip_suffix(FENCE)?;
+    (!code.contains('`') || (code.ends_with('\n') && !code.contains(FENCE))).then_some(code)
 }
 
 /// How many of the reply's first lines are the prompt's last.
@@ -134,6 +148,11 @@ mod tests {
             "```python\ndef f(x):\n    y = x\n    return y\n```",
             "```python\n    return y",
             "`    return y`",
+            "    return y\n```",
+            "    return y```\n",
+            "Maybe\n```\n    pass\n```\n</think>\n    return y\n```\n",
+            "<|channel|>analysis<|message|>```\n    pass\n```<|end|><|start|>assistant\
+             <|channel|>final<|message|>```python\n    return y\n```",
         ];
         for reply in replies {
             assert_eq!(
@@ -143,5 +162,6 @@ mod tests {
             );
         }
         assert_eq!(chat_code("<think>\nreturn y", prompt), "");
+        assert!(!has_whole_block("<think>\n```\n    pass\n```"));
     }
 }

@@ -146,7 +146,7 @@ fn is_enough(text: &str, language: Language, is_plain: bool) -> bool {
     if is_plain {
         extract::first_code_line(whole_lines, language).is_some()
     } else {
-        extract::has_closed_fence(whole_lines)
+        extract::has_whole_block(whole_lines)
     }
 }
 

@@ -1,22 +1,68 @@
 //! What a model answers, and the tokens that it took.
 
+use std::ops::Add;
+
 use repobench_common::Ending;
 use serde::{Deserialize, Serialize};
 
 /// Tokens as the provider counted them.
-/// `input` includes `cached`, and `output` includes `reasoning`.
+/// `input` includes `cached` and `cache_writes`, and `output` includes `reasoning`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Usage {
     #[serde(alias = "input_tokens", alias = "prompt_tokens")]
     pub input: Option<u64>,
     pub cached: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cache_writes: Option<u64>,
+    /// Those of the writes that are kept for an hour, which costs more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub long_cache_writes: Option<u64>,
     #[serde(alias = "output_tokens", alias = "completion_tokens")]
     pub output: Option<u64>,
     pub reasoning: Option<u64>,
     /// In US dollars, where the provider says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,
+}
+
+impl Usage {
+    /// Whether there is nothing to pay for.
+    pub fn is_empty(&self) -> bool {
+        self.input.unwrap_or(0) == 0
+            && self.output.unwrap_or(0) == 0
+            && self.cost.unwrap_or(0.0) == 0.0
+    }
+}
+
+impl Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let sum = |first: Option<u64>, second| {
+            first.into_iter().chain(second).reduce(u64::saturating_add)
+        };
+        Self {
+            input: sum(self.input, other.input),
+            cached: sum(self.cached, other.cached),
+            cache_writes: sum(self.cache_writes, other.cache_writes),
+            long_cache_writes: sum(self.long_cache_writes, other.long_cache_writes),
+            output: sum(self.output, other.output),
+            reasoning: sum(self.reasoning, other.reasoning),
+            cost: self.cost.into_iter().chain(other.cost).reduce(f64::add),
+        }
+    }
+}
+
+/// Something about an answer's end that a reader of the score should know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Remark {
+    NoFinishReason,
+    /// Although it was offered none.
+    CalledTools,
+    /// The server stopped it for repeating itself.
+    Looped,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +72,11 @@ pub struct Answer {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
     pub finish: Ending,
+    /// The provider's own word.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finish_reason: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Remark>,
     pub usage: Usage,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub latency_ms: Option<u64>,
@@ -41,5 +92,17 @@ impl Answer {
             finish,
             ..Self::default()
         }
+    }
+
+    /// Whether the provider said that the model had finished.
+    pub fn has_named_stop(&self) -> bool {
+        self.finish == Ending::Stop && self.finish_reason.is_some()
+    }
+
+    /// A prompt that was turned away has no usage, and costs nothing.
+    pub fn is_free(&self) -> bool {
+        matches!(self.finish, Ending::ContextOverflow | Ending::Refused)
+            && self.reply.is_empty()
+            && self.usage.is_empty()
     }
 }

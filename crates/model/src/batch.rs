@@ -1,6 +1,9 @@
 //! The request and result files of OpenAI's and Anthropic's batch APIs.
 
+#![allow(clippy::result_large_err, reason = "an answer is larger still")]
+
 use anyhow::{Result, bail, ensure};
+use repobench_common::Ending;
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
@@ -8,8 +11,9 @@ use crate::answer::Answer;
 use crate::apis::adapter::Adapter;
 use crate::apis::call::Call;
 use crate::apis::partial::Partial;
-use crate::diagnosis::classify;
-use crate::fault::Fault;
+use crate::errors::diagnosis::{Diagnosis, classify};
+use crate::fault::Failure;
+use crate::http::limit::FLAG;
 use crate::request::Prompt;
 use crate::settings::Settings;
 
@@ -20,11 +24,7 @@ const SERVER_ERROR: u16 = 500;
 
 pub fn request(settings: &Settings, id: &str, prompt: &Prompt) -> Result<Value> {
     let adapter = Adapter::of(settings)?;
-    let mut body = adapter.body(&Call {
-        settings,
-        prompt,
-        limit: Some(settings.api_output_limit()),
-    });
+    let mut body = adapter.body(&Call::new(settings, prompt));
     if let Some(fields) = body.as_object_mut() {
         fields.retain(|name, _| !name.starts_with("stream"));
     }
@@ -49,55 +49,57 @@ pub fn request(settings: &Settings, id: &str, prompt: &Prompt) -> Result<Value> 
 }
 
 /// The answer on a line of a result file, or the provider's fault.
-pub fn result(line: &Value) -> Result<Answer, String> {
-    if line["result"].is_object() {
-        anthropic_result(&line["result"])
+pub fn result(line: &Value) -> Result<Answer, Failure> {
+    let result = &line["result"];
+    if result["type"] == "succeeded" {
+        success(Adapter::Anthropic, &result["message"])
+    } else if result.is_object() {
+        let is_ours = result["error"]["error"]["type"] == "invalid_request_error";
+        let status = if is_ours { BAD_REQUEST } else { SERVER_ERROR };
+        failure(Adapter::Anthropic, status, result)
     } else {
         openai_result(line)
     }
 }
 
-fn anthropic_result(result: &Value) -> Result<Answer, String> {
-    if result["type"] == "succeeded" {
-        success(Adapter::Anthropic, &result["message"]).map_err(Fault::into_message)
-    } else {
-        failure(BAD_REQUEST, result)
-    }
-}
-
-fn openai_result(line: &Value) -> Result<Answer, String> {
-    if !line["error"].is_null() {
-        return failure(SERVER_ERROR, line);
-    }
+fn openai_result(line: &Value) -> Result<Answer, Failure> {
     let body = &line["response"]["body"];
-    let status = line["response"]["status_code"].as_u64().unwrap_or(OK);
-    if status != OK {
-        return failure(status as u16, body);
-    }
     let adapter = if body["output"].is_array() {
         Adapter::Responses
     } else {
         Adapter::Chat
     };
-    success(adapter, body).map_err(Fault::into_message)
+    match line["response"]["status_code"].as_u64().unwrap_or(OK) {
+        OK if line["error"].is_null() => success(adapter, body),
+        OK => failure(adapter, SERVER_ERROR, line),
+        status => failure(adapter, status.try_into().unwrap_or(SERVER_ERROR), body),
+    }
 }
 
-fn success(adapter: Adapter, body: &Value) -> Result<Answer, Fault> {
+fn success(adapter: Adapter, body: &Value) -> Result<Answer, Failure> {
     let mut partial = Partial::default();
-    match adapter.absorb(body, &mut partial) {
-        Ok(()) => partial.into_answer(),
-        Err(diagnosis) => Ok(Answer::of("", diagnosis.outcome?)),
-    }
+    let outcome = adapter.absorb(body, &mut partial);
+    conclude(partial, outcome)
 }
 
-fn failure(status: u16, body: &Value) -> Result<Answer, String> {
+fn failure(adapter: Adapter, status: u16, body: &Value) -> Result<Answer, Failure> {
+    let mut partial = Partial::default();
+    adapter.absorb_usage(body, &mut partial);
     let diagnosis = classify(Some(status), &HeaderMap::new(), &body.to_string());
-    if let Ok(ending) = diagnosis.outcome {
-        return Ok(Answer::of("", ending));
+    conclude(partial, Err(diagnosis))
+}
+
+fn conclude(mut partial: Partial, outcome: Result<(), Diagnosis>) -> Result<Answer, Failure> {
+    let usage = partial.total_usage();
+    let failed = |cause: &str| Failure::new(format!("the batch request failed: {cause}"), usage);
+    match outcome.or_else(|diagnosis| partial.end_with(diagnosis)) {
+        Ok(()) => partial
+            .into_answer()
+            .map_err(|fault| failed(fault.message())),
+        Err(Diagnosis::TooLong(excess)) if excess.is_overflow(None) => {
+            Ok(Answer::of("", Ending::ContextOverflow))
+        }
+        Err(Diagnosis::TooLong(excess)) => Err(failed(&excess.advice(FLAG, None))),
+        Err(other) => Err(failed(other.into_fault().message())),
     }
-    let cause = ["/error/message", "/error/error/message", "/type"]
-        .iter()
-        .find_map(|path| body.pointer(path)?.as_str())
-        .unwrap_or("no cause given");
-    Err(format!("the batch request failed: {cause}"))
 }

@@ -1,13 +1,13 @@
 //! `cmd/` models: any program that reads a prompt and prints a reply.
 
 use std::io;
-use std::process::{Output, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use repobench_common::Ending;
-use tokio::io::AsyncWriteExt;
-use tokio::process::{Child, ChildStdin};
+use repobench_common::{Ending, MAX_REPLY_BYTES};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStderr, ChildStdin};
 
 use crate::answer::Answer;
 use crate::fault::Fault;
@@ -20,6 +20,7 @@ const SHELL_FLAG: &str = if cfg!(windows) { "/C" } else { "-c" };
 const NOT_EXECUTABLE: i32 = 126;
 /// The shell's exit code for a program that is not there.
 const NOT_FOUND: i32 = 127;
+const KEPT_STDERR_BYTES: usize = 4_096;
 
 pub struct Command {
     line: String,
@@ -41,8 +42,9 @@ impl Command {
         let child = self
             .spawn()
             .map_err(|error| Fault::Fatal(format!("cannot start the command: {error}")))?;
-        match tokio::time::timeout(self.timeout, output_for(prompt, child)).await {
-            Ok(Ok(output)) => answer_in(&output),
+        let mut process = Process(child);
+        match tokio::time::timeout(self.timeout, process.answer(prompt)).await {
+            Ok(Ok(outcome)) => outcome,
             Ok(Err(error)) => Err(Fault::Rejected(format!(
                 "cannot read the command's output: {error}"
             ))),
@@ -54,7 +56,10 @@ impl Command {
     }
 
     fn spawn(&self) -> io::Result<Child> {
-        tokio::process::Command::new(SHELL)
+        let mut command = tokio::process::Command::new(SHELL);
+        #[cfg(unix)]
+        command.process_group(0);
+        command
             .args([SHELL_FLAG, &self.line])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -64,30 +69,70 @@ impl Command {
     }
 }
 
-/// Writes and reads at once, for either pipe may fill up.
-async fn output_for(prompt: &Prompt, mut child: Child) -> io::Result<Output> {
-    let stdin = child.stdin.take();
-    let ((), output) = tokio::join!(feed(stdin, prompt), child.wait_with_output());
-    output
+/// A running command. Dropping it before its end also ends all that it has started.
+struct Process(Child);
+
+impl Process {
+    /// Writes and reads at once, for any pipe may fill up.
+    async fn answer(&mut self, prompt: &Prompt) -> io::Result<Result<Answer, Fault>> {
+        tokio::spawn(feed(self.0.stdin.take(), prompt.text()));
+        let stderr = tokio::spawn(end_of(self.0.stderr.take()));
+        let mut reply = Vec::new();
+        if let Some(stdout) = &mut self.0.stdout {
+            let mut limited = stdout.take(MAX_REPLY_BYTES as u64 + 1);
+            limited.read_to_end(&mut reply).await?;
+        }
+        if reply.len() > MAX_REPLY_BYTES {
+            reply.truncate(MAX_REPLY_BYTES);
+            return Ok(Ok(Answer::of(
+                String::from_utf8_lossy(&reply),
+                Ending::Length,
+            )));
+        }
+        let status = self.0.wait().await?;
+        if status.success() {
+            return Ok(Ok(Answer::of(
+                String::from_utf8_lossy(&reply),
+                Ending::Stop,
+            )));
+        }
+        Ok(Err(fault_of(status, &stderr.await?)))
+    }
 }
 
-async fn feed(stdin: Option<ChildStdin>, prompt: &Prompt) {
+#[cfg(unix)]
+impl Drop for Process {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        if let Some(group) = self.0.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+    }
+}
+
+async fn feed(stdin: Option<ChildStdin>, prompt: String) {
     if let Some(mut stdin) = stdin {
         // A program may answer without reading all of it.
-        let _ = stdin.write_all(prompt.text().as_bytes()).await;
+        let _ = stdin.write_all(prompt.as_bytes()).await;
     }
 }
 
-fn answer_in(output: &Output) -> Result<Answer, Fault> {
-    if output.status.success() {
-        let reply = String::from_utf8_lossy(&output.stdout);
-        return Ok(Answer::of(reply, Ending::Stop));
+async fn end_of(mut stderr: Option<ChildStderr>) -> Vec<u8> {
+    let mut kept = Vec::new();
+    while let Some(stderr) = &mut stderr
+        && let Ok(1..) = stderr.read_buf(&mut kept).await
+    {
+        kept.drain(..kept.len().saturating_sub(KEPT_STDERR_BYTES));
     }
-    let stderr = String::from_utf8_lossy(&output.stderr);
+    kept
+}
+
+fn fault_of(status: ExitStatus, stderr: &[u8]) -> Fault {
+    let stderr = String::from_utf8_lossy(stderr);
     let last_line = stderr.trim().lines().last().unwrap_or_default();
-    let message = format!("the command ended with {}: {last_line}", output.status);
-    match output.status.code() {
-        Some(NOT_EXECUTABLE | NOT_FOUND) => Err(Fault::Fatal(message)),
-        _ => Err(Fault::Rejected(message)),
+    let message = format!("the command ended with {status}: {last_line}");
+    match status.code() {
+        Some(NOT_EXECUTABLE | NOT_FOUND) => Fault::Fatal(message),
+        _ => Fault::Rejected(message),
     }
 }

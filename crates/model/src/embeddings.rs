@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
-use crate::diagnosis::Diagnosis;
+use crate::apis::partial::Partial;
 use crate::fault::Fault;
 use crate::http::client::Client;
 use crate::retry::Throttle;
@@ -42,8 +43,16 @@ impl Embeddings {
 
     async fn ask(&self, body: &Value, count: usize) -> Result<Vec<Embedding>, Fault> {
         let url = format!("{}/embeddings", self.client.base_url);
-        let response = self.client.post(&url, body).await.map_err(as_fault)?;
-        let reply = response.json().await;
+        let response = self.client.post(&url, body).await?;
+        if !response.status().is_success() {
+            let diagnosis = self
+                .client
+                .diagnose(response, &mut Partial::default())
+                .await;
+            return Err(diagnosis.into_fault());
+        }
+        let reply = timeout(self.client.settings.stall_timeout(), response.json()).await;
+        let reply = reply.map_err(|error| Fault::broken_response(&error))?;
         let reply = reply.map_err(|error| Fault::broken_response(&error))?;
         embeddings_in(reply)
             .filter(|items| items.len() == count)
@@ -51,20 +60,10 @@ impl Embeddings {
     }
 
     fn without_secrets(&self, fault: Fault) -> anyhow::Error {
-        let mut message = fault.into_message();
-        Secrets::of(&self.client.settings).hide(&mut message);
-        anyhow!(message)
+        anyhow!(Secrets::of(&self.client.settings).hidden_in(fault.message()))
     }
 }
 
 fn embeddings_in(mut reply: Value) -> Option<Vec<Embedding>> {
     serde_json::from_value(reply.get_mut("data")?.take()).ok()
-}
-
-/// What would be an ending for a prompt leaves a snippet without its embedding.
-fn as_fault(diagnosis: Diagnosis) -> Fault {
-    match diagnosis.outcome {
-        Ok(_) => Fault::Rejected("the endpoint rejects a snippet, probably for its length".into()),
-        Err(fault) => fault,
-    }
 }

@@ -3,6 +3,32 @@
 use std::error::Error;
 use std::time::Duration;
 
+use crate::answer::Usage;
+
+/// A fault as it is stored: what went wrong, and what the attempt used.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub message: String,
+    pub usage: Usage,
+}
+
+impl Failure {
+    pub fn new(message: impl Into<String>, mut usage: Usage) -> Self {
+        // An attempt that failed early has counted only its prompt, and can still be priced.
+        if usage.input.is_some() {
+            usage.output.get_or_insert(0);
+        }
+        Self {
+            message: message.into(),
+            usage,
+        }
+    }
+
+    pub fn free(message: impl Into<String>) -> Self {
+        Self::new(message, Usage::default())
+    }
+}
+
 /// A failure that is not the model's. It is never scored.
 #[derive(Debug)]
 pub enum Fault {
@@ -18,6 +44,8 @@ pub enum Fault {
     Rejected(String),
     /// No request will work until the user acts.
     Fatal(String),
+    /// The request was not sent, for the money is spent.
+    OverBudget,
 }
 
 impl Fault {
@@ -41,16 +69,14 @@ impl Fault {
         }
     }
 
-    pub(crate) fn message_mut(&mut self) -> &mut String {
-        let (Self::Passing { message, .. }
-        | Self::Unreachable(message)
-        | Self::Rejected(message)
-        | Self::Fatal(message)) = self;
-        message
-    }
-
-    pub fn into_message(mut self) -> String {
-        std::mem::take(self.message_mut())
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Passing { message, .. }
+            | Self::Unreachable(message)
+            | Self::Rejected(message)
+            | Self::Fatal(message) => message,
+            Self::OverBudget => "the money is spent",
+        }
     }
 }
 

@@ -3,13 +3,15 @@
 mod answer;
 mod apis;
 pub mod batch;
+mod claude;
 mod command;
 mod control;
-mod diagnosis;
 mod embeddings;
 #[cfg(feature = "local")]
 pub mod encoder;
+mod errors;
 mod fault;
+mod finish_watch;
 mod http;
 pub mod hub;
 #[cfg(feature = "local")]
@@ -23,12 +25,14 @@ mod retry;
 mod retry_after;
 mod secrets;
 mod settings;
+pub mod surrogates;
 pub mod tokens;
 
-pub use answer::{Answer, Usage};
+pub use answer::{Answer, Remark, Usage};
 pub use embeddings::Embeddings;
-pub use fault::Fault;
-pub use model::Model;
+pub use errors::diagnosis::confirm_overflow;
+pub use fault::{Failure, Fault};
+pub use model::{Account, Model};
 pub use network::{block_on, client_builder};
 pub use prices::Prices;
 pub use provider::Provider;

@@ -6,23 +6,34 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Remark, Usage};
 use crate::command::Command;
 use crate::control::Control;
-use crate::fault::Fault;
+use crate::fault::{Failure, Fault};
+use crate::finish_watch::{FinishWatch, Ruling};
 use crate::http::client::Client;
 #[cfg(feature = "local")]
 use crate::local::llama::LocalModel;
 use crate::provider::Provider;
 use crate::request::Request;
 use crate::retry::Throttle;
-use crate::secrets::Secrets;
 use crate::settings::Settings;
 
+const NO_FINISH_REASON: &str = "the reply ended with no finish reason, so it may not be whole";
+
+/// Who pays for the attempts.
+pub trait Account {
+    fn may_spend(&self) -> bool;
+
+    /// An attempt has used tokens, and brought no answer.
+    fn waste(&self, failure: Failure);
+}
+
+/// Its answers and faults may hold keys. Whoever stores them hides those with `Secrets`.
 pub struct Model {
     backend: Backend,
     throttle: Throttle,
-    secrets: Secrets,
+    finishes: FinishWatch,
 }
 
 impl Model {
@@ -30,7 +41,7 @@ impl Model {
         Ok(Self {
             backend: Backend::connect(settings).await?,
             throttle: Throttle::new(settings.concurrency(), settings.most_retries()),
-            secrets: Secrets::of(settings),
+            finishes: FinishWatch::default(),
         })
     }
 
@@ -44,24 +55,75 @@ impl Model {
         }
     }
 
-    pub async fn ask(&self, request: Request) -> Result<Answer, Fault> {
-        let request = Arc::new(request);
-        let mut outcome = self.throttle.run(|| self.ask_once(&request)).await;
-        match &mut outcome {
-            Ok(answer) => {
-                self.secrets.hide_in_reply(&mut answer.reply);
-                self.secrets.hide_in_reply(&mut answer.reasoning);
-            }
-            Err(fault) => self.secrets.hide(fault.message_mut()),
+    /// Tells it the length in bytes of the run's longest prompt.
+    pub fn expect_prompts_of(&self, bytes: usize) {
+        if let Backend::Http(client) = &self.backend {
+            client.expect_prompts_of(bytes);
         }
-        outcome
     }
 
-    async fn ask_once(&self, request: &Arc<Request>) -> Result<Answer, Fault> {
+    /// Tells it what an answer, of this sitting or an earlier one, shows of the server.
+    pub fn learn_from(&self, answer: &Answer) {
+        if answer.has_named_stop() {
+            self.finishes.note_named_stop();
+        }
+    }
+
+    pub async fn ask(&self, request: Request, account: &dyn Account) -> Result<Answer, Fault> {
+        let request = Arc::new(request);
+        self.throttle
+            .run(|| self.ask_for_finish(&request, account))
+            .await
+    }
+
+    /// Asks until an answer has a finish reason, or the server proves never to send one.
+    async fn ask_for_finish(
+        &self,
+        request: &Arc<Request>,
+        account: &dyn Account,
+    ) -> Result<Answer, Fault> {
+        let mut answers = 0;
+        loop {
+            let answer = self.ask_once(request, account).await?;
+            if !answer.remarks.contains(&Remark::NoFinishReason) {
+                return Ok(answer);
+            }
+            answers += 1;
+            let ruling = self.finishes.rule(answers).await;
+            if ruling == Ruling::Accept {
+                return Ok(answer);
+            }
+            waste(account, NO_FINISH_REASON, answer.usage);
+            if ruling == Ruling::Fault {
+                return Err(Fault::passing(NO_FINISH_REASON));
+            }
+        }
+    }
+
+    async fn ask_once(
+        &self,
+        request: &Arc<Request>,
+        account: &dyn Account,
+    ) -> Result<Answer, Fault> {
+        let _in_flight = self.finishes.begin_attempt().await;
+        if !account.may_spend() {
+            return Err(Fault::OverBudget);
+        }
         let start = Instant::now();
-        let mut answer = self.backend.ask(request).await?;
+        let mut wasted = Usage::default();
+        let outcome = self.backend.ask(request, &mut wasted).await;
+        let cause = outcome.as_ref().err().map(Fault::message);
+        waste(account, cause.unwrap_or("a request was rejected"), wasted);
+        let mut answer = outcome?;
         answer.latency_ms = Some(start.elapsed().as_millis() as u64);
+        self.learn_from(&answer);
         Ok(answer)
+    }
+}
+
+fn waste(account: &dyn Account, cause: &str, usage: Usage) {
+    if !usage.is_empty() {
+        account.waste(Failure::new(cause, usage));
     }
 }
 
@@ -90,10 +152,10 @@ impl Backend {
         })
     }
 
-    async fn ask(&self, request: &Arc<Request>) -> Result<Answer, Fault> {
+    async fn ask(&self, request: &Arc<Request>, wasted: &mut Usage) -> Result<Answer, Fault> {
         match self {
             Self::Control(control) => control.answer(request),
-            Self::Http(client) => client.ask(&request.prompt).await,
+            Self::Http(client) => client.ask(&request.prompt, wasted).await,
             Self::Command(command) => command.ask(&request.prompt).await,
             #[cfg(feature = "local")]
             Self::Local(model) => model.clone().ask(request.clone()).await,

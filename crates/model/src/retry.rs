@@ -98,7 +98,7 @@ impl Throttle {
                 Some(pause) => Ok(pause.mul_f64(1.0 + jitter() / 10.0)),
                 None => Ok(back_off(tries)),
             },
-            Fault::Rejected(_) | Fault::Fatal(_) => Err(fault),
+            Fault::Rejected(_) | Fault::Fatal(_) | Fault::OverBudget => Err(fault),
         }
     }
 

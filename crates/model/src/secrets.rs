@@ -1,8 +1,9 @@
 //! Keeps keys out of everything that is stored or shown, even when a server echoes them.
 
+use std::cmp::Reverse;
+
 use crate::settings::Settings;
 
-const MASK: &str = "[key hidden]";
 /// A shorter value is a dummy such as "none", which honest code may contain.
 const SHORTEST_REAL_KEY: usize = 12;
 /// Hiding a shorter key would garble the messages themselves.
@@ -16,6 +17,8 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    pub const MASK: &str = "[key hidden]";
+
     pub fn of(settings: &Settings) -> Self {
         let key = key_of(settings);
         let mut all = Vec::new();
@@ -26,23 +29,37 @@ impl Secrets {
         }
         // A cmd/ model may use any key in the environment.
         all.extend(secrets_in_environment());
+        // One secret may hold another.
+        all.sort_by_key(|secret| Reverse(secret.len()));
         Self { key, all }
     }
 
-    pub fn hide(&self, text: &mut String) {
+    pub fn hidden_in(&self, message: &str) -> String {
+        let mut message = message.to_owned();
         for secret in &self.all {
-            mask(secret, text);
+            mask(secret, &mut message);
         }
+        message
     }
 
-    pub fn hide_in_reply(&self, text: &mut String) {
+    /// A variable may be named like a key and hold ordinary text, which `is_public` knows.
+    pub fn hide_in_reply(&self, text: &mut String, is_public: impl Fn(&str) -> bool) {
         for secret in self.real() {
-            mask(secret, text);
+            if text.contains(secret) && !is_public(secret) {
+                mask(secret, text);
+            }
         }
     }
 
     pub fn appear_in(&self, text: &str) -> bool {
         self.real().any(|secret| text.contains(secret))
+    }
+
+    /// Whether storing the settings would store a key. Only these take free text.
+    pub fn are_in(settings: &Settings) -> bool {
+        let free_text =
+            serde_json::json!([settings.command, settings.extra_body, settings.base_url]);
+        Self::of(settings).appear_in(&free_text.to_string())
     }
 
     fn real(&self) -> impl Iterator<Item = &String> {
@@ -57,7 +74,12 @@ fn key_of(settings: &Settings) -> Option<String> {
         return key_in(variable);
     }
     let (provider, _) = settings.provider().ok()?;
-    provider.key_variables().iter().copied().find_map(key_in)
+    provider
+        .access()
+        .key_variables
+        .iter()
+        .copied()
+        .find_map(key_in)
 }
 
 fn key_in(variable: &str) -> Option<String> {
@@ -81,6 +103,6 @@ fn secrets_in_environment() -> Vec<String> {
 
 fn mask(secret: &str, text: &mut String) {
     if text.contains(secret) {
-        *text = text.replace(secret, MASK);
+        *text = text.replace(secret, Secrets::MASK);
     }
 }

@@ -8,15 +8,20 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use strum::{Display, VariantNames};
 
+use crate::claude;
 use crate::control::Control;
-use crate::prices::Prices;
+use crate::prices::{CACHE_WRITE_FACTOR, Prices};
 use crate::provider::Provider;
 
 pub const DEFAULT_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 const DEFAULT_OUTPUT_LIMIT: u32 = 32_000;
+/// What the default limit leaves for the reply, after a budget for reasoning.
+const LEAST_ROOM_FOR_REPLY: u32 = 8_000;
 const DEFAULT_CONCURRENCY: u16 = 8;
 const DEFAULT_RETRIES: u32 = 7;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
+/// A model that reasons in silence is given this many timeouts.
+const TIMEOUTS_TO_REASON: u32 = 10;
 /// No real price or timeout comes near it.
 const ABSURDLY_LARGE: f64 = 1e9;
 
@@ -67,7 +72,7 @@ pub struct Settings {
     /// Not sent unless given here or by a preset
     #[arg(long)]
     pub top_p: Option<f64>,
-    /// Ollama's context window [default: enough for the prompt and the output limit]
+    /// Ollama's context window [default: enough for the longest prompt and the output limit]
     #[arg(long, value_name = "TOKENS")]
     pub context: Option<u32>,
     /// A JSON object to merge into each request's body
@@ -79,7 +84,8 @@ pub struct Settings {
     /// Retries of a request after a passing fault [default: 7]
     #[arg(long, value_name = "N")]
     pub retries: Option<u32>,
-    /// Seconds of silence after which a request counts as stalled [default: 600]
+    /// Seconds of silence after which a request counts as stalled. Pings alone are waited
+    /// for ten times as long [default: 600, and 6000 until the reply begins]
     #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
     pub timeout: Option<f64>,
     /// US dollars for a million input tokens
@@ -88,6 +94,10 @@ pub struct Settings {
     /// US dollars for a million cached input tokens [default: the input price]
     #[arg(long, value_name = "USD", value_parser = non_negative)]
     pub cached_price: Option<f64>,
+    /// US dollars for a million tokens written to the cache [default: 1.25 times the input price]
+    #[arg(long, value_name = "USD", value_parser = non_negative)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cache_write_price: Option<f64>,
     /// US dollars for a million output tokens
     #[arg(long, value_name = "USD", value_parser = non_negative)]
     pub output_price: Option<f64>,
@@ -182,7 +192,42 @@ impl Settings {
 
     /// For a model behind an API. An in-process model has a lower default.
     pub(crate) fn api_output_limit(&self) -> u32 {
-        self.max_output_tokens.unwrap_or(DEFAULT_OUTPUT_LIMIT)
+        let budget = self
+            .thinking_budget()
+            .and_then(|budget| budget.try_into().ok());
+        let needed = LEAST_ROOM_FOR_REPLY.saturating_add(budget.unwrap_or(0));
+        self.max_output_tokens
+            .unwrap_or(DEFAULT_OUTPUT_LIMIT.max(needed))
+    }
+
+    /// The effort, if it is given as a number of tokens.
+    pub(crate) fn thinking_budget(&self) -> Option<i64> {
+        self.effort.as_ref()?.parse().ok()
+    }
+
+    /// Whether an effort is given, and does not turn reasoning off.
+    pub(crate) fn asks_for_reasoning(&self) -> bool {
+        let effort = self.effort.as_deref();
+        effort.is_some_and(|effort| effort != "0" && !effort.eq_ignore_ascii_case("none"))
+    }
+
+    /// Fills in a preset's sampling, as far as the model takes it.
+    pub fn sample_by_default(&mut self, temperature: f64, top_p: f64) {
+        if !self.is(Provider::Anthropic) {
+            self.temperature.get_or_insert(temperature);
+            self.top_p.get_or_insert(top_p);
+            return;
+        }
+        // Claude takes one of the two at most, and no temperature while it reasons.
+        let takes_one = claude::takes_sampling(&self.model) && !self.asks_for_reasoning();
+        if takes_one && self.top_p.is_none() {
+            self.temperature.get_or_insert(temperature);
+        }
+    }
+
+    /// Whether every request must carry the same context window, which the longest prompt decides.
+    pub fn needs_longest_prompt(&self) -> bool {
+        self.is(Provider::Ollama) && self.context.is_none()
     }
 
     /// The output limit that requests carry, where the settings alone say so.
@@ -203,7 +248,20 @@ impl Settings {
 
     pub fn stall_timeout(&self) -> Duration {
         let seconds = self.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
-        Duration::try_from_secs_f64(seconds).unwrap_or_default()
+        Duration::try_from_secs_f64(seconds.min(ABSURDLY_LARGE)).unwrap_or_default()
+    }
+
+    /// For a stream that lives, but brings no text.
+    pub(crate) fn ping_timeout(&self) -> Duration {
+        self.stall_timeout() * TIMEOUTS_TO_REASON
+    }
+
+    /// For silence before the reply begins, in which a model may be reasoning.
+    pub(crate) fn first_text_timeout(&self) -> Duration {
+        match self.timeout {
+            Some(_) => self.stall_timeout(),
+            None => self.ping_timeout(),
+        }
     }
 
     pub fn prices(&self) -> Option<Prices> {
@@ -211,6 +269,7 @@ impl Settings {
         Some(Prices {
             input,
             cached: self.cached_price.unwrap_or(input),
+            cache_write: self.cache_write_price.unwrap_or(input * CACHE_WRITE_FACTOR),
             output: self.output_price?,
         })
     }

@@ -7,6 +7,7 @@ use repobench_common::round;
 use repobench_run::Benchmark;
 use serde::Serialize;
 
+use crate::conditions::{self, Difference};
 use crate::facets::Facets;
 use crate::reach::ReachComparison;
 use crate::results::Results;
@@ -29,6 +30,8 @@ pub struct Comparison {
     pub interval: [f64; 2],
     pub within_noise: bool,
     pub flipped: Vec<Flip>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub differing_settings: Vec<Difference>,
 }
 
 #[derive(Serialize)]
@@ -119,6 +122,7 @@ fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
         interval: [round(low, 2), round(high, 2)],
         within_noise: (low..=high).contains(&0.0),
         flipped: pairs.iter().filter_map(Pair::flip).collect(),
+        differing_settings: conditions::differences(a, b),
     })
 }
 
@@ -240,6 +244,7 @@ impl Comparison {
                 counted(gains, "task")
             ),
         ];
+        notes.extend(self.differing_settings.iter().map(Difference::note));
         if self.flipped.len() > MOST_FLIPS_SHOWN {
             notes.push(format!(
                 "The table shows the first {MOST_FLIPS_SHOWN}; --json lists all."

@@ -1,6 +1,7 @@
 //! Reports: what a run's log adds up to, and how that is shown.
 
 mod compare;
+mod conditions;
 mod detail;
 pub mod export;
 mod facets;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use repobench_model::DEFAULT_MODEL;
+use repobench_model::{DEFAULT_MODEL, Remark};
 use repobench_run::Benchmark;
 
 use crate::detail::EditDetail;
@@ -30,8 +30,10 @@ pub fn notes(results: &Results, summary: &Summary) -> Vec<String> {
         manifest.shard.map(|_| SHARD.to_owned()),
         (summary.model == DEFAULT_MODEL).then(|| TINY_MODEL.to_owned()),
         usage(results, summary),
+        wasted(summary),
     ];
     let mut notes = Vec::from_iter(warnings.into_iter().flatten());
+    notes.extend(odd_endings(summary));
     notes.extend(of_benchmark(summary));
     notes.extend(remarks.into_iter().flatten());
     notes
@@ -101,6 +103,35 @@ fn cut_prompts(summary: &Summary) -> Option<String> {
     })
 }
 
+fn odd_endings(summary: &Summary) -> impl Iterator<Item = String> {
+    summary.remarks.iter().map(|(remark, count)| {
+        let share = format!("{count} of {} replies", summary.answered);
+        match remark {
+            Remark::NoFinishReason => format!(
+                "Warning: {share} came with no finish reason, which this server does not send. \
+                 One that it cut short would count as the model's failure."
+            ),
+            Remark::CalledTools => format!(
+                "In {share} the model called a tool, although it was offered none. Check the \
+                 server's template and tool parser."
+            ),
+            Remark::Looped => format!("The server stopped {share} for repeating themselves."),
+        }
+    })
+}
+
+fn wasted(summary: &Summary) -> Option<String> {
+    let waste = summary.wasted?;
+    Some(format!(
+        "Wasted by the provider's faults: {}, {} tokens in, {} out, cost {}. The run's cost \
+         includes it.",
+        counted(waste.attempts, "attempt"),
+        tokens(waste.usage.input),
+        tokens(waste.usage.output),
+        dollars(waste.usage.cost)
+    ))
+}
+
 fn of_benchmark(summary: &Summary) -> Vec<String> {
     match &summary.detail {
         Detail::Edit(detail) => strict_score(detail)
@@ -166,6 +197,9 @@ fn usage(results: &Results, summary: &Summary) -> Option<String> {
         tokens(usage.reasoning),
         dollars(summary.cost)
     );
+    if summary.cost_per_pass.is_some() {
+        note += &format!(" Cost of each pass: {}.", dollars(summary.cost_per_pass));
+    }
     if let Some(millis) = usage.median_latency_ms {
         note += &format!(" Median latency: {:.2} s.", millis / 1e3);
     }

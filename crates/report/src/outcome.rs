@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use repobench_common::Reason;
-use repobench_model::Usage;
+use repobench_model::{Remark, Usage};
 use repobench_patch::Rung;
 use repobench_run::{Graded, Verdict};
 
@@ -15,6 +15,7 @@ pub struct Outcome {
     pub passed: bool,
     pub reason: Option<Reason>,
     pub mark: Mark,
+    pub remarks: Vec<Remark>,
     pub usage: Usage,
     pub latency_ms: Option<u32>,
     pub output_limit: Option<u32>,
@@ -53,6 +54,7 @@ impl Outcome {
             passed: verdict.passed(),
             reason: verdict.reason(),
             mark: Mark::of(verdict),
+            remarks: answer.remarks,
             usage: answer.usage,
             latency_ms: answer.latency_ms.map(|millis| millis as u32),
             output_limit: answer.output_limit,

@@ -6,8 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use repobench_edit::reach::{ReachSlot, Slip};
 use repobench_edit::{Selection, Slot};
+use repobench_model::Usage;
 use repobench_patch::Format;
 use repobench_run::{Benchmark, Question, RunFolder, Task};
+use serde::Serialize;
 
 use crate::facets::Facets;
 use crate::outcome::{Outcome, score};
@@ -26,10 +28,20 @@ pub struct Results {
     pub outcomes: Vec<Outcome>,
     /// The provider's last fault on each question without an answer, in the same order.
     pub faults: Vec<String>,
-    /// Of every answer that was paid for, replaced ones too; `None` if any has no known cost.
+    /// Of all that was paid for, replaced answers and failed attempts too; `None` if any has no
+    /// known cost.
     pub cost: Option<f64>,
+    /// The failed attempts that used tokens.
+    pub wasted: Option<Waste>,
     /// For wrong replies to short reach tasks, by task and repeat: the one slip that explains each.
     pub slips: BTreeMap<(usize, u32), Slip>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Waste {
+    pub attempts: usize,
+    #[serde(flatten)]
+    pub usage: Usage,
 }
 
 /// One seed asked once in one format: what a leaderboard calls a run.
@@ -56,6 +68,7 @@ impl Results {
             outcomes: Vec::new(),
             faults: Vec::new(),
             cost: None,
+            wasted: None,
             slips: BTreeMap::new(),
         };
         results.read_tasks()?;
@@ -105,7 +118,12 @@ impl Results {
             );
         }
         self.faults = faults.into_values().collect();
-        let has_cost = state.is_cost_known && !state.answers().is_empty();
+        self.wasted = (state.wasted_attempts > 0).then_some(Waste {
+            attempts: state.wasted_attempts,
+            usage: state.wasted,
+        });
+        let has_cost =
+            state.is_cost_known && (!state.answers().is_empty() || self.wasted.is_some());
         self.cost = has_cost.then_some(state.spent);
         self.outcomes = state.into_answers();
         self.outcomes

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use repobench_common::{Reason, round};
 use repobench_edit::reach::Ladder;
+use repobench_model::Remark;
 use repobench_run::{Benchmark, Plan};
 use serde::Serialize;
 
 use crate::detail::{EditDetail, LinesDetail, RetrievalDetail};
 use crate::outcome::{Outcome, reasons, score, total_tokens};
 use crate::reach::{OpenInterval, Reach, ReachDetail};
-use crate::results::Results;
+use crate::results::{Results, Waste};
 use crate::statistics::{pooled, quantile, share_interval};
 
 /// No tokenizer packs more bytes of code than this into a token, on average.
@@ -43,8 +44,16 @@ pub struct Summary {
     /// Answers whose provider counted far fewer prompt tokens than were sent.
     pub suspected_cut_prompts: usize,
     pub usage: Totals,
-    /// In US dollars.
+    /// In US dollars, what was wasted included.
     pub cost: Option<f64>,
+    /// The cost over the number of answers that passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_per_pass: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wasted: Option<Waste>,
+    /// How many answers have each.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub remarks: BTreeMap<Remark, usize>,
     #[serde(flatten)]
     pub detail: Detail,
 }
@@ -99,6 +108,9 @@ impl Summary {
                 .count(),
             usage: Totals::of(outcomes),
             cost: results.cost,
+            cost_per_pass: cost_per_pass(results),
+            wasted: results.wasted,
+            remarks: remarks(outcomes),
             reasons,
             detail,
         }
@@ -174,6 +186,19 @@ fn interval(results: &Results) -> [f64; 2] {
         .by_task()
         .map(|(task, mean)| (task.id_across_formats(), mean));
     share_interval(&pooled(by_task)).map(|end| round(end, 2))
+}
+
+fn cost_per_pass(results: &Results) -> Option<f64> {
+    let passes = results.outcomes.iter().filter(|one| one.passed).count();
+    Some(results.cost.filter(|_| passes > 0)? / passes as f64)
+}
+
+fn remarks(outcomes: &[Outcome]) -> BTreeMap<Remark, usize> {
+    let mut counts = BTreeMap::new();
+    for remark in outcomes.iter().flat_map(|outcome| &outcome.remarks) {
+        *counts.entry(*remark).or_default() += 1;
+    }
+    counts
 }
 
 fn limit_that_cut(outcomes: &[Outcome]) -> Option<u32> {

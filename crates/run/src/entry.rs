@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use repobench_common::{Ending, Reason, jsonl};
-use repobench_model::Answer;
+use repobench_model::{Answer, Failure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -50,8 +50,8 @@ pub enum Event {
     Answered(Graded),
     /// A new verdict on an earlier answer, which was not paid for again.
     Regraded(Graded),
-    /// What went wrong at the provider.
-    Fault(String),
+    /// What went wrong at the provider, in one attempt or in the last of several.
+    Fault(Failure),
 }
 
 #[derive(Debug, Clone)]
@@ -84,10 +84,10 @@ impl Entry {
         }
     }
 
-    pub(crate) fn fault(question: Question, message: String) -> Self {
+    pub(crate) fn fault(question: Question, failure: Failure) -> Self {
         Self {
             question,
-            event: Event::Fault(message),
+            event: Event::Fault(failure),
         }
     }
 
@@ -113,7 +113,7 @@ impl Entry {
         let event = match stored.verdict.map(wrap) {
             Some(verdict) if stored.regraded => Event::Regraded(Graded { answer, verdict }),
             Some(verdict) => Event::Answered(Graded { answer, verdict }),
-            None => Event::Fault(stored.error.unwrap_or_default().into_owned()),
+            None => Event::Fault(Failure::new(stored.error.unwrap_or_default(), answer.usage)),
         };
         let question = Question {
             id: stored.id.into_owned(),
@@ -131,16 +131,22 @@ impl Entry {
 impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let graded = self.graded();
-        let error = match &self.event {
-            Event::Fault(message) => Some(message.into()),
-            Event::Answered(_) | Event::Regraded(_) => None,
+        let (answer, error) = match &self.event {
+            Event::Answered(graded) | Event::Regraded(graded) => {
+                (Cow::Borrowed(&graded.answer), None)
+            }
+            Event::Fault(Failure { message, usage }) => {
+                let no_answer = Answer {
+                    usage: *usage,
+                    ..Answer::default()
+                };
+                (Cow::Owned(no_answer), Some(message.into()))
+            }
         };
         let stored = Stored {
             id: Cow::Borrowed(&self.question.id),
             repeat: self.question.repeat,
-            answer: graded
-                .map(|graded| Cow::Borrowed(&graded.answer))
-                .unwrap_or_default(),
+            answer,
             verdict: graded.map(|graded| &graded.verdict),
             error,
             regraded: matches!(self.event, Event::Regraded(_)),

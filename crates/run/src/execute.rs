@@ -1,16 +1,20 @@
 //! Carries a run forward from wherever it stands: writes its tasks, then asks what is missing.
 
 use anyhow::Result;
-use repobench_model::{Model, block_on};
+use repobench_model::{Model, Settings, block_on};
 
 use crate::agenda::{Agenda, Fixed};
 use crate::climb::Climb;
 use crate::entry::{Graded, Question};
 use crate::folder::RunFolder;
+use crate::ledger::Ledger;
 use crate::prepare::prepare;
 use crate::progress::Progress;
-use crate::scheduler::{Budget, Scheduler};
+use crate::scheduler::Scheduler;
 use crate::stop::Stop;
+
+/// A ladder's prompts are not known beforehand. This is a little over that of 2,048 steps.
+const LONGEST_LADDER_PROMPT: usize = 280_000;
 
 /// What holds for this attempt only.
 #[derive(Default, Clone, Copy)]
@@ -32,10 +36,19 @@ pub fn execute(
     model: Option<&Model>,
     attempt: Attempt,
 ) -> Result<Option<Stop>> {
-    let kept = folder.state(|_, graded| Ok(attempt.keeps(&graded)))?;
+    let kept = folder.state(|_, graded| {
+        model.inspect(|model| model.learn_from(&graded.answer));
+        Ok(attempt.keeps(&graded))
+    })?;
     let is_open = |question: &Question| kept.answer(question) != Some(&true);
     if folder.manifest.prepared.is_none() {
         prepare(folder, &is_open)?;
+    }
+    let settings = folder.manifest.settings.as_ref();
+    if let Some(model) = model.filter(|_| settings.is_some_and(Settings::needs_longest_prompt)) {
+        model.expect_prompts_of(longest_prompt(folder)?);
+        folder.manifest.parameters = model.parameters();
+        folder.save_manifest()?;
     }
     let mut stop = None;
     if let Some((model, settings)) = model.zip(folder.manifest.settings.as_ref()) {
@@ -43,17 +56,27 @@ pub fn execute(
         let (mut agenda, done) = agenda(folder, &is_open, done)?;
         let total = folder.manifest.tasks() * folder.manifest.repeats as usize;
         if done < total {
-            let budget = Budget {
-                limit: attempt.max_cost,
-                spent: kept.spent,
-            };
+            let ledger = Ledger::new(folder, settings, attempt.max_cost, kept.spent);
             let progress = Progress::start(done, total, folder.manifest.quick);
-            let scheduler = Scheduler::new(folder, model, settings, budget, progress);
+            let scheduler = Scheduler::new(&ledger, model, settings.concurrency(), progress);
             stop = block_on(scheduler.run(&mut *agenda))?;
         }
     }
     folder.sync()?;
     Ok(stop)
+}
+
+/// In bytes.
+fn longest_prompt(folder: &RunFolder) -> Result<usize> {
+    if folder.manifest.plan.ladder().is_some() {
+        return Ok(LONGEST_LADDER_PROMPT);
+    }
+    let mut longest = 0;
+    for task in folder.tasks()? {
+        let request = task?.request();
+        longest = longest.max(request.map_or(0, |request| request.prompt.bytes()));
+    }
+    Ok(longest)
 }
 
 /// Also gives how many of the `logged` answers count, for a ladder that was regraded may have left

@@ -141,7 +141,7 @@ impl RunFolder {
         let text = serde_json::to_string_pretty(&self.manifest)? + "\n";
         if let Some(settings) = &self.manifest.settings {
             ensure!(
-                !Secrets::of(settings).appear_in(&text),
+                !Secrets::are_in(settings),
                 "a setting holds a key, and settings are stored with the run. \
                  Pass the key in an environment variable instead"
             );
@@ -252,10 +252,11 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
 
 /// Prices that `resume` was given count for the earlier answers too.
 fn priced(mut entry: Entry, prices: Option<Prices>) -> Entry {
-    if let Event::Answered(graded) | Event::Regraded(graded) = &mut entry.event {
-        let usage = &mut graded.answer.usage;
-        usage.cost = usage.cost.or_else(|| prices?.of(*usage));
-    }
+    let usage = match &mut entry.event {
+        Event::Answered(graded) | Event::Regraded(graded) => &mut graded.answer.usage,
+        Event::Fault(failure) => &mut failure.usage,
+    };
+    usage.cost = usage.cost.or_else(|| prices?.of(*usage));
     entry
 }
 

@@ -8,6 +8,7 @@ mod estimate;
 mod execute;
 mod fingerprint;
 mod folder;
+mod ledger;
 mod log;
 mod manifest;
 mod merge;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use repobench_model::Settings;
 use serde_json::Value;
 
 use crate::folder::RunFolder;
@@ -93,6 +94,8 @@ impl Part {
             Some("tasks (seeds, selection or data)")
         } else if ours.repeats != theirs.repeats {
             Some("repeats")
+        } else if command(ours) != command(theirs) {
+            Some("--command")
         } else if request_body(ours) != request_body(theirs) {
             Some("request parameters")
         } else {
@@ -101,12 +104,20 @@ impl Part {
     }
 }
 
-/// The parameters without the address, for each shard may have had a server of its own.
-fn request_body(manifest: &Manifest) -> &Value {
-    manifest
-        .parameters
-        .get("body")
-        .unwrap_or(&manifest.parameters)
+fn command(manifest: &Manifest) -> Option<&str> {
+    manifest.settings.as_ref()?.command.as_deref()
+}
+
+/// The parameters without the address, for each shard may have had a server of its own, and
+/// without a window that was fitted to the shard's prompts.
+fn request_body(manifest: &Manifest) -> Value {
+    let parameters = &manifest.parameters;
+    let mut body = parameters.get("body").unwrap_or(parameters).clone();
+    let settings = manifest.settings.as_ref();
+    if settings.is_some_and(Settings::needs_longest_prompt) {
+        body.pointer_mut("/options/num_ctx").map(Value::take);
+    }
+    body
 }
 
 fn holds(parts: &[Part], shard: Shard) -> bool {

@@ -1,5 +1,7 @@
 //! Replies that were got elsewhere: JSON Lines, a batch API's results, or a folder of text files.
 
+#![allow(clippy::result_large_err, reason = "an answer is larger still")]
+
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
@@ -7,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use repobench_common::{Ending, jsonl};
-use repobench_model::{Answer, Usage, batch};
+use repobench_model::{Answer, Failure, Remark, Usage, batch, surrogates};
 use repobench_patch::internal::read_reply;
 use serde::Deserialize;
 use serde_json::Value;
@@ -20,6 +22,8 @@ use crate::task::Task;
 use crate::task_file::{OneBenchmark, tasks_in_file};
 
 const TASKS_IN_BATCH: usize = 32;
+/// So many results, all without a finish reason, prove that their server sends none.
+const RESULTS_TO_PROVE: usize = 3;
 
 #[derive(Deserialize)]
 struct Record {
@@ -33,7 +37,7 @@ struct Record {
 }
 
 /// An answer, or the provider's fault.
-type Outcome = Result<Answer, String>;
+type Outcome = Result<Answer, Failure>;
 
 struct Reply {
     /// Where it was read.
@@ -47,6 +51,8 @@ pub struct Replies {
     /// A batch lists its failed requests in another file, so a missing one is not the model's
     /// silence.
     is_batch: bool,
+    /// The failed attempts that used tokens, and that a later line replaced.
+    wasted: Vec<Entry>,
 }
 
 impl Replies {
@@ -61,7 +67,25 @@ impl Replies {
                 replies.add_line(line?)?;
             }
         }
+        replies.doubt_unfinished();
         Ok(replies)
+    }
+
+    /// A batch's result without a finish reason is a fault, unless its server never sends one.
+    fn doubt_unfinished(&mut self) {
+        let outcomes = || self.by_id.values().map(|reply| &reply.outcome);
+        let answers: Vec<&Answer> = outcomes().flatten().collect();
+        let unfinished = answers.iter().filter(|answer| lacks_finish(answer)).count();
+        if unfinished >= RESULTS_TO_PROVE && !answers.into_iter().any(Answer::has_named_stop) {
+            return;
+        }
+        for reply in self.by_id.values_mut() {
+            if let Ok(answer) = &reply.outcome
+                && lacks_finish(answer)
+            {
+                reply.outcome = Err(unfinished_failure(answer));
+            }
+        }
     }
 
     fn add_file(&mut self, file: &Path) -> Result<()> {
@@ -76,7 +100,8 @@ impl Replies {
         self.add(id, place, Ok(Answer::of(text, Ending::Stop)))
     }
 
-    fn add_line(&mut self, line: jsonl::Line) -> Result<()> {
+    fn add_line(&mut self, mut line: jsonl::Line) -> Result<()> {
+        line.text = surrogates::replaced(&line.text).into_owned();
         let value: Value = line.parse()?;
         if let Some(id) = value["custom_id"].as_str() {
             self.is_batch = true;
@@ -90,29 +115,42 @@ impl Replies {
         let record: Record = line.parse()?;
         let mut answer = Answer::of(record.reply.unwrap_or_default(), record.finish);
         answer.usage = record.usage.unwrap_or_default();
-        self.add(&record.id, line.place, record.error.map_or(Ok(answer), Err))
+        let failure = record.error.map(|error| Failure::new(error, answer.usage));
+        self.add(&record.id, line.place, failure.map_or(Ok(answer), Err))
     }
 
     fn add(&mut self, id: &str, place: String, outcome: Outcome) -> Result<()> {
-        if let Some(Reply {
-            place: first,
-            outcome: Ok(_),
-        }) = self.by_id.get(id.trim())
-        {
-            bail!(
-                "{place}: the id {id} is repeated; it has a reply in {first} already. \
-                 Keep one of them"
-            );
+        let id = id.trim();
+        let Some(earlier) = self.by_id.insert(
+            id.to_owned(),
+            Reply {
+                place: place.clone(),
+                outcome,
+            },
+        ) else {
+            return Ok(());
+        };
+        let failure = match earlier.outcome {
+            Err(failure) => failure,
+            Ok(answer) if lacks_finish(&answer) => unfinished_failure(&answer),
+            Ok(_) => bail!(
+                "{place}: the id {id} is repeated; it has a reply in {} already. Keep one of them",
+                earlier.place
+            ),
+        };
+        if !failure.usage.is_empty() {
+            self.wasted
+                .push(Entry::fault(Question::new(id, 0), failure));
         }
-        self.by_id
-            .insert(id.trim().to_owned(), Reply { place, outcome });
         Ok(())
     }
 
     fn take(&mut self, id: &str) -> Outcome {
         match self.by_id.remove(id) {
             Some(reply) => reply.outcome,
-            None if self.is_batch => Err("the batch's results do not hold this request".to_owned()),
+            None if self.is_batch => Err(Failure::free(
+                "the batch's results do not hold this request",
+            )),
             None => Ok(Answer::default()),
         }
     }
@@ -145,7 +183,7 @@ impl Replies {
         self.check_none_is_left(tasks)?;
         if let Some((folder, mut writer)) = folder.zip(writer) {
             writer.flush()?;
-            for entry in &entries {
+            for entry in self.wasted.iter().chain(&entries) {
                 folder.append(entry)?;
             }
             let prepared = Prepared {
@@ -169,6 +207,17 @@ impl Replies {
         }
         Ok(())
     }
+}
+
+fn lacks_finish(answer: &Answer) -> bool {
+    answer.remarks.contains(&Remark::NoFinishReason)
+}
+
+fn unfinished_failure(answer: &Answer) -> Failure {
+    Failure::new(
+        "the result has no finish reason, so it may not be whole",
+        answer.usage,
+    )
 }
 
 fn entry_for(task: &Task, outcome: Outcome) -> Entry {

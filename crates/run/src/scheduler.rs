@@ -5,12 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use repobench_model::{Answer, Fault, Model, Prices, Settings};
+use repobench_model::{Answer, Failure, Fault, Model};
 use tokio::time::Instant;
 
 use crate::agenda::{Agenda, Job};
-use crate::entry::Entry;
-use crate::folder::RunFolder;
+use crate::ledger::{Ledger, Tab};
 use crate::progress::Progress;
 use crate::stop::{Stop, interruption};
 
@@ -19,62 +18,35 @@ const GRACE: Duration = Duration::from_secs(3);
 /// This many faults in a row point at the set-up rather than at the requests.
 const MOST_FAULTS_IN_A_ROW: usize = 12;
 
-/// In US dollars.
-pub struct Budget {
-    pub limit: Option<f64>,
-    /// Earlier attempts included.
-    pub spent: f64,
-}
-
-impl Budget {
-    fn overrun(&self) -> Option<Stop> {
-        let limit = self.limit.filter(|limit| self.spent >= *limit)?;
-        Some(Stop::OverBudget {
-            spent: self.spent,
-            limit,
-        })
-    }
-
-    fn pay_for(&mut self, answer: &Answer) -> Option<Stop> {
-        self.spent += answer.usage.cost.unwrap_or(0.0);
-        // A rejected prompt has no usage, and costs nothing.
-        let is_unpriced = answer.usage.cost.is_none() && !answer.reply.is_empty();
-        let cannot_be_kept = is_unpriced && self.limit.is_some();
-        self.overrun().or(cannot_be_kept.then_some(Stop::Unpriced))
-    }
-}
-
 pub struct Scheduler<'a> {
-    folder: &'a RunFolder,
+    ledger: &'a Ledger<'a>,
     model: &'a Model,
     concurrency: usize,
-    prices: Option<Prices>,
-    budget: Budget,
     progress: Progress,
     faults_in_a_row: usize,
     /// Once it is set, nothing more is asked.
     stop: Option<Stop>,
+    /// A job was taken, and there was no money to finish it.
+    has_dropped_a_job: bool,
     /// When the requests in flight are given up.
     deadline: Option<Instant>,
 }
 
 impl<'a> Scheduler<'a> {
     pub fn new(
-        folder: &'a RunFolder,
+        ledger: &'a Ledger,
         model: &'a Model,
-        settings: &Settings,
-        budget: Budget,
+        concurrency: usize,
         progress: Progress,
     ) -> Self {
         Self {
-            folder,
+            ledger,
             model,
-            concurrency: settings.concurrency(),
-            prices: settings.prices(),
-            stop: budget.overrun(),
-            budget,
+            concurrency,
             progress,
             faults_in_a_row: 0,
+            stop: None,
+            has_dropped_a_job: false,
             deadline: None,
         }
     }
@@ -84,14 +56,18 @@ impl<'a> Scheduler<'a> {
         let mut in_flight = FuturesUnordered::new();
         let mut interrupt = std::pin::pin!(interruption());
         loop {
+            self.ledger.check_all_is_written()?;
+            self.stop = self.stop.take().or_else(|| self.ledger.overrun());
             while self.stop.is_none()
                 && in_flight.len() < self.concurrency
                 && let Some(job) = agenda.next_job()?
             {
-                in_flight.push(ask(self.model, job));
+                in_flight.push(ask(self.model, self.ledger, job));
             }
             if in_flight.is_empty() {
-                let was_cut_short = self.deadline.is_some() || agenda.next_job()?.is_some();
+                let was_cut_short = self.deadline.is_some()
+                    || self.has_dropped_a_job
+                    || agenda.next_job()?.is_some();
                 return Ok(self.stop.filter(|_| was_cut_short));
             }
             tokio::select! {
@@ -99,6 +75,7 @@ impl<'a> Scheduler<'a> {
                 () = &mut interrupt, if self.deadline.is_none() => self.give_up(Stop::Interrupted),
                 Some((job, outcome)) = in_flight.next() => match outcome {
                     Ok(answer) => self.log_answer(job, answer, agenda)?,
+                    Err(Fault::OverBudget) => self.has_dropped_a_job = true,
                     Err(fault) => self.log_fault(job, fault)?,
                 },
                 () = passing_of(self.deadline) => return Ok(self.stop),
@@ -111,15 +88,11 @@ impl<'a> Scheduler<'a> {
         self.deadline = Some(Instant::now() + GRACE);
     }
 
-    fn log_answer(&mut self, job: Job, mut answer: Answer, agenda: &mut dyn Agenda) -> Result<()> {
-        answer.usage.cost = answer.usage.cost.or_else(|| self.prices?.of(answer.usage));
-        let verdict = job.task.grade(&answer);
-        let passed = verdict.passed();
+    fn log_answer(&mut self, job: Job, answer: Answer, agenda: &mut dyn Agenda) -> Result<()> {
+        let passed = self
+            .ledger
+            .log_answer(job.question.clone(), &job.task, answer)?;
         agenda.note_verdict(&job.question, passed);
-        let overrun = self.budget.pay_for(&answer);
-        self.folder
-            .append(&Entry::answered(job.question, answer, verdict))?;
-        self.stop = self.stop.take().or(overrun);
         self.faults_in_a_row = 0;
         self.progress.advance(passed);
         Ok(())
@@ -129,9 +102,9 @@ impl<'a> Scheduler<'a> {
         self.faults_in_a_row += 1;
         let is_fatal = matches!(fault, Fault::Fatal(_))
             || self.faults_in_a_row >= MOST_FAULTS_IN_A_ROW.max(self.concurrency);
-        let message = fault.into_message();
-        self.folder
-            .append(&Entry::fault(job.question, message.clone()))?;
+        // Each attempt's usage is in the log already.
+        let failure = Failure::free(fault.message());
+        let message = self.ledger.log_failure(job.question, failure)?;
         if is_fatal && self.deadline.is_none() {
             self.give_up(Stop::Fault(message));
         }
@@ -140,9 +113,10 @@ impl<'a> Scheduler<'a> {
     }
 }
 
-async fn ask(model: &Model, job: Job) -> (Job, Result<Answer, Fault>) {
+async fn ask(model: &Model, ledger: &Ledger<'_>, job: Job) -> (Job, Result<Answer, Fault>) {
+    let question = &job.question;
     let outcome = match job.task.request() {
-        Some(request) => model.ask(request).await,
+        Some(request) => model.ask(request, &Tab { ledger, question }).await,
         None => Err(Fault::Fatal(
             "this run's tasks are for a retriever, not a model".to_owned(),
         )),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, hash_map};
 
 use anyhow::Result;
-use repobench_common::Reason;
+use repobench_model::Usage;
 
 use crate::entry::{Entry, Event, Graded, Question};
 
@@ -13,10 +13,13 @@ pub struct State<T> {
     positions: HashMap<Question, usize>,
     /// The provider's last fault on each question that has no answer.
     pub faults: HashMap<Question, String>,
-    /// In US dollars: every known cost, that of replaced answers too.
+    /// In US dollars: every known cost, that of replaced answers and failed attempts too.
     pub spent: f64,
-    /// Whether every answer that was paid for has a known cost.
+    /// Whether all that was paid for has a known cost.
     pub is_cost_known: bool,
+    /// The failed attempts that used tokens, and what they used.
+    pub wasted_attempts: usize,
+    pub wasted: Usage,
 }
 
 impl<T> State<T> {
@@ -31,30 +34,35 @@ impl<T> State<T> {
             faults: HashMap::new(),
             spent: 0.0,
             is_cost_known: true,
+            wasted_attempts: 0,
+            wasted: Usage::default(),
         };
         for entry in entries {
             let Entry { question, event } = entry?;
-            if let Event::Answered(graded) = &event {
-                state.pay_for(graded);
-            }
+            state.pay_for(&event);
             match event {
                 Event::Answered(graded) | Event::Regraded(graded) => {
                     let kept = keep(&question, graded)?;
                     state.set_answer(question, kept);
                 }
-                Event::Fault(message) => state.set_fault(question, message),
+                Event::Fault(failure) => state.set_fault(question, failure.message),
             }
         }
         Ok(state)
     }
 
-    fn pay_for(&mut self, graded: &Graded) {
-        match graded.answer.usage.cost {
-            Some(cost) => self.spent += cost,
-            // A rejected prompt has no usage, and costs nothing.
-            None if graded.verdict.reason() == Some(Reason::ContextOverflow) => {}
-            None => self.is_cost_known = false,
-        }
+    fn pay_for(&mut self, event: &Event) {
+        let usage = match event {
+            Event::Answered(graded) if !graded.answer.is_free() => graded.answer.usage,
+            Event::Fault(failure) if !failure.usage.is_empty() => {
+                self.wasted_attempts += 1;
+                self.wasted = self.wasted + failure.usage;
+                failure.usage
+            }
+            _ => return,
+        };
+        self.spent += usage.cost.unwrap_or(0.0);
+        self.is_cost_known &= usage.cost.is_some();
     }
 
     fn set_answer(&mut self, question: Question, kept: T) {
@@ -93,7 +101,7 @@ impl<T> State<T> {
 mod tests {
     use repobench_common::Ending;
     use repobench_completion::retrieve::RankVerdict;
-    use repobench_model::Answer;
+    use repobench_model::{Answer, Failure};
 
     use super::*;
     use crate::verdict::Verdict;
@@ -140,10 +148,10 @@ mod tests {
     #[test]
     fn a_fault_stands_only_while_there_is_no_answer() {
         let state = replies(vec![
-            ("a", Event::Fault("before".to_owned())),
+            ("a", Event::Fault(Failure::free("before"))),
             ("a", Event::Answered(graded("reply", None))),
-            ("a", Event::Fault("after".to_owned())),
-            ("b", Event::Fault("only".to_owned())),
+            ("a", Event::Fault(Failure::free("after"))),
+            ("b", Event::Fault(Failure::free("only"))),
         ]);
         assert_eq!(state.answers(), ["reply"]);
         assert_eq!(Vec::from_iter(state.faults.values()), ["only"]);

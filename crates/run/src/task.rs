@@ -7,10 +7,12 @@ use repobench_completion::LineTask;
 use repobench_completion::retrieve::{Method, RankTask};
 use repobench_edit as edit;
 use repobench_edit::reach::ReachTask;
-use repobench_model::{Answer, Prompt, Request};
+use repobench_model::{Answer, Prompt, Remark, Request};
 use serde::Serialize;
 
 use crate::verdict::Verdict;
+
+const CALLED_TOOLS: &str = "The model called a tool, although it was offered none.";
 
 /// It is stored without a tag, for the run's manifest names the benchmark.
 #[derive(Serialize)]
@@ -78,14 +80,30 @@ impl Task {
         }
     }
 
+    /// Whether this text is anywhere in the task.
+    pub(crate) fn holds(&self, text: &str) -> bool {
+        let escaped = serde_json::Value::from(text).to_string();
+        let escaped = &escaped[1..escaped.len() - 1];
+        serde_json::to_string(self).is_ok_and(|task| task.contains(escaped))
+    }
+
     pub fn grade(&self, answer: &Answer) -> Verdict {
         match self {
-            Self::Edit(task) => Verdict::Edit(edit::grade(task, &answer.reply, answer.finish)),
-            Self::Reach(task) => Verdict::Edit(task.grade(&answer.reply, answer.finish)),
+            Self::Edit(task) => remarked(edit::grade(task, &answer.reply, answer.finish), answer),
+            Self::Reach(task) => remarked(task.grade(&answer.reply, answer.finish), answer),
             Self::Line(task) => Verdict::Line(task.grade(answer)),
             Self::Rank { task, method } => Verdict::Rank(task.grade(&answer.reply, *method)),
         }
     }
+}
+
+fn remarked(mut verdict: edit::Verdict, answer: &Answer) -> Verdict {
+    if let Some(detail) = &mut verdict.detail
+        && answer.remarks.contains(&Remark::CalledTools)
+    {
+        *detail = format!("{CALLED_TOOLS} {detail}");
+    }
+    Verdict::Edit(verdict)
 }
 
 fn reach_request(mut task: ReachTask) -> Request {

@@ -85,8 +85,7 @@ impl LineOptions {
             let mut data = self.data.clone();
             if self.preset.is_some() {
                 data.use_official_filters();
-                settings.temperature.get_or_insert(OFFICIAL_TEMPERATURE);
-                settings.top_p.get_or_insert(OFFICIAL_TOP_P);
+                settings.sample_by_default(OFFICIAL_TEMPERATURE, OFFICIAL_TOP_P);
             }
             let prompt = self.prompt_options(strategy, &settings)?;
             // A chat model may reason first, so it keeps the generous limit.

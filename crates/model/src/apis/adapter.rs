@@ -1,14 +1,13 @@
 //! Chooses the API that a model speaks, and hands each job to that API's module.
 
 use anyhow::{Result, bail};
-use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use super::call::Call;
 use super::json::{drop_unset, merge};
 use super::partial::Partial;
 use super::{anthropic, google, ollama, openai, responses};
-use crate::diagnosis::{Diagnosis, classify};
+use crate::errors::diagnosis::{Diagnosis, classify_event};
 use crate::provider::Provider;
 use crate::settings::{Api, Settings};
 
@@ -28,7 +27,10 @@ impl Adapter {
         let (provider, _) = settings.provider()?;
         let api = settings.api.unwrap_or(Api::Chat);
         Ok(match (provider, api) {
-            (Provider::Anthropic, Api::Chat) => Self::Anthropic,
+            (Provider::Anthropic, Api::Chat) => {
+                anthropic::check_budget(settings)?;
+                Self::Anthropic
+            }
             (Provider::Google, Api::Chat) => Self::Google,
             (Provider::Ollama, Api::Chat) => Self::OllamaChat,
             (Provider::Ollama, Api::Completions) => Self::OllamaRaw,
@@ -77,8 +79,10 @@ impl Adapter {
 
     /// Adds a streamed event, or a whole response, to the answer.
     pub fn absorb(self, event: &Value, partial: &mut Partial) -> Result<(), Diagnosis> {
+        self.absorb_usage(event, partial);
         if is_error(event) {
-            return Err(classify(None, &HeaderMap::new(), &event.to_string()));
+            partial.is_closed |= event["type"] == "response.failed";
+            return Err(classify_event(&event.to_string()));
         }
         let outcome = match self {
             Self::Chat | Self::Completions => openai::absorb(event, partial),
@@ -89,12 +93,40 @@ impl Adapter {
         };
         outcome.map_err(Diagnosis::from)
     }
+
+    /// An error may report usage too.
+    pub fn absorb_usage(self, event: &Value, partial: &mut Partial) {
+        let usage = match self {
+            Self::Chat | Self::Completions => openai::usage(event),
+            Self::Responses => responses::usage(event),
+            Self::Anthropic => anthropic::usage(event, partial.usage),
+            Self::Google => google::usage(event),
+            Self::OllamaChat | Self::OllamaRaw => ollama::usage(event),
+        };
+        partial.usage = usage.unwrap_or(partial.usage);
+    }
+
+    /// For a response that ended in order, but before its reply did.
+    pub fn explain_end(self, partial: &Partial) -> Result<(), Diagnosis> {
+        if ollama::has_looped(partial) && matches!(self, Self::OllamaChat | Self::OllamaRaw) {
+            return Err(Diagnosis::Looped);
+        }
+        Ok(())
+    }
+
+    /// Whether summaries of the reasoning must be asked for.
+    pub fn has_summaries(self) -> bool {
+        matches!(self, Self::Responses | Self::Anthropic | Self::Google)
+    }
 }
 
 fn is_error(event: &Value) -> bool {
     !event["error"].is_null()
         || !event["choices"][0]["error"].is_null()
+        || !event[0]["error"].is_null()
+        || !event["response"]["error"].is_null()
         || event["type"] == "error"
+        || event["type"] == "response.error"
         || event["type"] == "response.failed"
         || event["object"] == "error"
 }

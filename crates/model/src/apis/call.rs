@@ -5,11 +5,16 @@ use repobench_common::Message;
 use crate::request::Prompt;
 use crate::settings::Settings;
 
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub settings: &'a Settings,
     pub prompt: &'a Prompt,
     /// Of output tokens.
     pub limit: Option<u32>,
+    /// Summaries of the reasoning keep a stream alive, but not every account may have them.
+    pub asks_for_summaries: bool,
+    /// Of the run, in bytes.
+    pub longest_prompt: usize,
 }
 
 /// A chat, for APIs that take the system message apart from the rest.
@@ -18,7 +23,21 @@ pub struct SplitChat {
     pub turns: Vec<Message>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    pub fn new(settings: &'a Settings, prompt: &'a Prompt) -> Self {
+        Self {
+            settings,
+            prompt,
+            limit: Some(settings.api_output_limit()),
+            asks_for_summaries: false,
+            longest_prompt: prompt.bytes(),
+        }
+    }
+
+    pub fn has_first_limit(&self) -> bool {
+        self.limit == Some(self.settings.api_output_limit())
+    }
+
     /// The name without its provider.
     pub fn model(&self) -> &str {
         let parts = self.settings.model.split_once('/');
@@ -41,10 +60,5 @@ impl Call<'_> {
             system: (!system.is_empty()).then(|| Message::joined(&system)),
             turns,
         }
-    }
-
-    /// The effort, if it is given as a number of tokens.
-    pub fn thinking_budget(&self) -> Option<i64> {
-        self.settings.effort.as_ref()?.parse().ok()
     }
 }

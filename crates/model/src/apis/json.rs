@@ -7,6 +7,11 @@ pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// A count that is stored only where it is more than nothing.
+pub fn positive(count: &Value) -> Option<u64> {
+    count.as_u64().filter(|count| *count > 0)
+}
+
 /// Objects merge field by field; any other value replaces what was there.
 pub fn merge(body: &mut Value, extra: Value) {
     match (body, extra) {

@@ -3,6 +3,7 @@
 pub mod adapter;
 mod anthropic;
 pub mod call;
+mod finish;
 mod google;
 mod json;
 mod ollama;

@@ -3,12 +3,16 @@
 use serde_json::{Value, json};
 
 use super::call::Call;
+use super::json::list;
 use super::partial::Partial;
+use crate::answer::{Remark, Usage};
 use crate::fault::Fault;
 
-/// Ollama reloads the model whenever the window changes, so it moves in large steps.
+/// Ollama reloads the model whenever the window changes, so runs share a few sizes.
 const WINDOW_STEP: usize = 32_768;
 const BYTES_PER_TOKEN: usize = 3;
+/// After so many equal tokens, Ollama ends the stream without a word.
+const TOKENS_OF_A_LOOP: usize = 31;
 
 pub fn body(call: &Call, is_raw: bool) -> Value {
     let settings = call.settings;
@@ -42,25 +46,52 @@ fn think(effort: &str) -> Value {
     }
 }
 
-/// The context window, in tokens.
+/// The context window, in tokens. It is the same for all requests of a run.
 fn window(call: &Call) -> usize {
     if let Some(chosen) = call.settings.context {
         return chosen as usize;
     }
-    let input = call.prompt.bytes() / BYTES_PER_TOKEN;
-    let output = call.limit.unwrap_or(0) as usize;
+    let input = call.longest_prompt / BYTES_PER_TOKEN;
+    let output = call.settings.api_output_limit() as usize;
     (input + output).next_multiple_of(WINDOW_STEP)
 }
 
 pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
-    partial.push_text(&event["message"]["content"]);
-    partial.push_reasoning(&event["message"]["thinking"]);
-    partial.push_text(&event["response"]);
-    partial.push_reasoning(&event["thinking"]);
+    let message = &event["message"];
+    let text = [&message["content"], &event["response"]];
+    let reasoning = [&message["thinking"], &event["thinking"]];
+    text.iter().for_each(|piece| partial.push_text(piece));
+    reasoning
+        .iter()
+        .for_each(|piece| partial.push_reasoning(piece));
+    let token: String = text
+        .into_iter()
+        .chain(reasoning)
+        .filter_map(Value::as_str)
+        .collect();
+    if !token.is_empty() {
+        partial.repeats.note(token.trim());
+    }
+    if !list(&message["tool_calls"]).is_empty() {
+        partial.remark(Remark::CalledTools);
+    }
     if event["done"] != true {
         return Ok(());
     }
-    partial.usage.input = event["prompt_eval_count"].as_u64();
-    partial.usage.output = event["eval_count"].as_u64();
-    partial.end(event.get("done_reason").map_or(Some("stop"), Value::as_str))
+    partial.is_closed = true;
+    partial.end(&event["done_reason"])
+}
+
+pub fn has_looped(partial: &Partial) -> bool {
+    !partial.is_closed && partial.repeats.count >= TOKENS_OF_A_LOOP
+}
+
+pub fn usage(event: &Value) -> Option<Usage> {
+    let input = event["prompt_eval_count"].as_u64();
+    let output = event["eval_count"].as_u64();
+    input.or(output).map(|_| Usage {
+        input,
+        output,
+        ..Usage::default()
+    })
 }

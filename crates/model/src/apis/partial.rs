@@ -3,29 +3,48 @@
 use repobench_common::{Ending, MAX_REPLY_BYTES};
 use serde_json::Value;
 
-use crate::answer::{Answer, Usage};
+use super::finish::Finish;
+use crate::answer::{Answer, Remark, Usage};
+use crate::errors::diagnosis::Diagnosis;
+use crate::errors::evidence::shortened;
 use crate::fault::Fault;
-
-/// Finish reasons by which a server says that it gave up.
-const ABORTS: [&str; 6] = [
-    "abort",
-    "cancelled",
-    "insufficient_system_resource",
-    "OTHER",
-    "load",
-    "unload",
-];
+use crate::surrogates;
 
 #[derive(Default)]
 pub struct Partial {
     pub text: String,
-    reasoning: String,
-    pub finish: Option<Ending>,
+    pub reasoning: String,
+    finish: Option<Ending>,
+    finish_reason: Option<String>,
+    remarks: Vec<Remark>,
     pub usage: Usage,
     /// What earlier requests for the same answer used.
-    earlier_usage: Option<Usage>,
-    /// The token with which to ask for the rest.
+    earlier_usage: Usage,
+    /// The response has reached its API's end marker.
+    pub is_closed: bool,
+    /// Gemini stopped early, and wants to be asked for the rest with its token.
+    pub is_paused: bool,
     pub continuation: Option<Value>,
+    /// The Responses items that comment on the work, and are no part of the answer.
+    pub commentary: Vec<Value>,
+    pub repeats: Repeats,
+}
+
+/// The last token, and how often it has come in a row.
+#[derive(Default)]
+pub struct Repeats {
+    token: String,
+    pub count: usize,
+}
+
+impl Repeats {
+    pub fn note(&mut self, token: &str) {
+        if token != self.token {
+            token.clone_into(&mut self.token);
+            self.count = 0;
+        }
+        self.count += 1;
+    }
 }
 
 impl Partial {
@@ -37,74 +56,105 @@ impl Partial {
         push(&mut self.reasoning, piece);
     }
 
-    /// Takes the provider's finish reason, if the event holds one.
-    pub fn end(&mut self, reason: Option<&str>) -> Result<(), Fault> {
-        let Some(word) = reason.filter(|word| !word.is_empty()) else {
-            return Ok(());
-        };
-        if ABORTS.contains(&word) || word.contains("error") {
-            let message = format!("the provider ended the reply with `{word}`");
-            return Err(Fault::passing(message));
+    /// Of text and reasoning.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.reasoning.len()
+    }
+
+    pub fn remark(&mut self, remark: Remark) {
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
         }
-        // A refusal is often followed by an ordinary stop.
-        if self.finish != Some(Ending::Refused) {
-            self.finish = Some(Ending::from(Some(word.to_owned())));
+    }
+
+    /// Takes the provider's finish reason, if the event holds one.
+    pub fn end(&mut self, reason: &Value) -> Result<(), Fault> {
+        if reason.is_null() || reason == "" {
+            return Ok(());
+        }
+        let word = reason.as_str().unwrap_or_default();
+        let finish = Finish::named(word).ok_or_else(|| unknown_end(reason))?;
+        self.finish_as(finish.ending);
+        self.finish_reason = Some(word.to_owned());
+        if let Some(remark) = finish.remark {
+            self.remark(remark);
         }
         Ok(())
     }
 
-    /// For a response that is known to be whole, but may name no finish reason.
-    pub fn stop_if_answered(&mut self) {
-        if !self.text.is_empty() {
-            self.finish.get_or_insert(Ending::Stop);
+    pub fn finish_as(&mut self, ending: Ending) {
+        // A refusal or a cut is often followed by an ordinary stop.
+        if matches!(self.finish, None | Some(Ending::Stop)) {
+            self.finish = Some(ending);
         }
     }
 
     pub fn has_ended(&self) -> bool {
-        self.finish.is_some()
+        self.finish.is_some() || self.is_paused
     }
 
-    /// Makes room for the usage of the request that continues the answer.
+    /// Ends the answer with an error that is the model's. Any other is given back.
+    pub fn end_with(&mut self, diagnosis: Diagnosis) -> Result<(), Diagnosis> {
+        match diagnosis {
+            Diagnosis::Refused => self.finish_as(Ending::Refused),
+            Diagnosis::CutOff => self.finish_as(Ending::Length),
+            Diagnosis::Looped => {
+                self.remark(Remark::Looped);
+                self.finish_as(Ending::Length);
+            }
+            // The prompt did fit, for the model began to answer it.
+            Diagnosis::TooLong(excess) if self.bytes() > 0 => {
+                if !excess.is_context {
+                    return Err(Fault::passing(excess.message).into());
+                }
+                self.finish_as(Ending::Length);
+            }
+            Diagnosis::TooLong(_) | Diagnosis::Fault(_) => return Err(diagnosis),
+        }
+        self.is_paused = false;
+        Ok(())
+    }
+
+    /// Makes ready for the request that continues the answer.
     pub fn begin_next_request(&mut self) {
-        self.earlier_usage = Some(self.total_usage());
+        self.earlier_usage = self.total_usage();
         self.usage = Usage::default();
+        self.is_paused = false;
     }
 
-    pub fn into_answer(self) -> Result<Answer, Fault> {
+    pub fn total_usage(&self) -> Usage {
+        self.earlier_usage + self.usage
+    }
+
+    pub fn into_answer(mut self) -> Result<Answer, Fault> {
+        if self.finish.is_none() && self.is_closed && !self.text.is_empty() {
+            self.remark(Remark::NoFinishReason);
+            self.finish_as(Ending::Stop);
+        }
         let Some(finish) = self.finish else {
             return Err(Fault::passing("the response ended before the reply did"));
         };
         Ok(Answer {
             usage: self.total_usage(),
-            reasoning: self.reasoning,
-            ..Answer::of(self.text, finish)
+            reasoning: surrogates::rejoined(self.reasoning),
+            finish_reason: self.finish_reason,
+            remarks: self.remarks,
+            ..Answer::of(surrogates::rejoined(self.text), finish)
         })
     }
+}
 
-    fn total_usage(&self) -> Usage {
-        let Some(earlier) = self.earlier_usage else {
-            return self.usage;
-        };
-        Usage {
-            input: sum(earlier.input, self.usage.input),
-            cached: sum(earlier.cached, self.usage.cached),
-            output: sum(earlier.output, self.usage.output),
-            reasoning: sum(earlier.reasoning, self.usage.reasoning),
-            cost: None,
-        }
-    }
+pub fn unknown_end(reason: &Value) -> Fault {
+    let reason = reason.to_string();
+    Fault::passing(format!(
+        "the provider ended the reply with {}",
+        shortened(&reason)
+    ))
 }
 
 fn push(buffer: &mut String, piece: &Value) {
-    // One byte over the limit is enough for the grader to refuse it.
-    if buffer.len() <= MAX_REPLY_BYTES {
-        buffer.push_str(piece.as_str().unwrap_or_default());
-    }
-}
-
-fn sum(first: Option<u64>, second: Option<u64>) -> Option<u64> {
-    match (first, second) {
-        (Some(first), Some(second)) => Some(first.saturating_add(second)),
-        _ => first.or(second),
-    }
+    let piece = piece.as_str().unwrap_or_default();
+    // One character over the limit is enough for the grader to refuse it.
+    let room = (MAX_REPLY_BYTES + 1).saturating_sub(buffer.len());
+    buffer.push_str(&piece[..piece.ceil_char_boundary(room)]);
 }

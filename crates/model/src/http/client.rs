@@ -1,22 +1,28 @@
 //! Sends a prompt to a provider, in as many requests as its answer takes.
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
 use anyhow::Result;
 use repobench_common::Ending;
 use reqwest::Response;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
-use super::{connection, response};
-use crate::answer::Answer;
+use super::connection;
+use super::limit::{Remedy, remedy};
+use super::response::Reader;
+use crate::answer::{Answer, Usage};
 use crate::apis::adapter::Adapter;
 use crate::apis::call::Call;
 use crate::apis::partial::Partial;
-use crate::diagnosis::{Diagnosis, classify};
+use crate::errors::diagnosis::{Diagnosis, classify};
 use crate::fault::{Fault, root_cause};
 use crate::request::Prompt;
 use crate::settings::Settings;
 
-/// Below this, a default limit that the model rejects is not halved again.
-const LEAST_DEFAULT_LIMIT: u32 = 4_000;
+/// How a provider that rejects our wish for summaries names it.
+const SUMMARY_WORDS: [&str; 4] = ["summar", "display", "includethoughts", "include_thoughts"];
 const MOST_REQUESTS_PER_ANSWER: usize = 64;
 const PROMPT_FIELDS: [&str; 4] = ["messages", "prompt", "input", "contents"];
 
@@ -25,18 +31,28 @@ pub struct Client {
     pub base_url: String,
     adapter: Adapter,
     pub settings: Settings,
+    asks_for_summaries: AtomicBool,
+    /// Of the run, in bytes.
+    longest_prompt: AtomicUsize,
 }
 
 impl Client {
     pub fn new(settings: &Settings) -> Result<Self> {
         let (provider, _) = settings.provider()?;
         let base_url = connection::base_url(provider, settings)?;
+        let adapter = Adapter::of(settings)?;
         Ok(Self {
             http: connection::http_client(provider, settings, &base_url)?,
             base_url,
-            adapter: Adapter::of(settings)?,
+            adapter,
             settings: settings.clone(),
+            asks_for_summaries: (adapter.has_summaries() && settings.asks_for_reasoning()).into(),
+            longest_prompt: 0.into(),
         })
+    }
+
+    pub fn expect_prompts_of(&self, bytes: usize) {
+        self.longest_prompt.store(bytes, Relaxed);
     }
 
     pub fn parameters(&self) -> Value {
@@ -48,30 +64,76 @@ impl Client {
         json!({ "url": self.url(), "body": body })
     }
 
-    pub async fn ask(&self, prompt: &Prompt) -> Result<Answer, Fault> {
+    /// Adds to `wasted` what was used by each request whose text is not in the answer.
+    pub async fn ask(&self, prompt: &Prompt, wasted: &mut Usage) -> Result<Answer, Fault> {
         let mut call = self.first_call(prompt);
         loop {
-            let diagnosis = match self.converse(&call).await {
+            let mut partial = Partial::default();
+            let outcome = self.converse(&call, &mut partial).await;
+            let usage = partial.total_usage();
+            let outcome = outcome
+                .or_else(|diagnosis| partial.end_with(diagnosis))
+                .and_then(|()| Ok(partial.into_answer()?));
+            let diagnosis = match outcome {
                 Ok(answer) => return Ok(under_limit(answer, call.limit)),
                 Err(diagnosis) => diagnosis,
             };
-            match self.with_lower_limit(&call) {
-                Some(lower) if diagnosis.blames_output_limit => call = lower,
-                _ => return Ok(under_limit(Answer::of("", diagnosis.outcome?), call.limit)),
+            *wasted = *wasted + usage;
+            match self.next_call(call, diagnosis)? {
+                Some(next) => call = next,
+                None => {
+                    return Ok(under_limit(
+                        Answer::of("", Ending::ContextOverflow),
+                        call.limit,
+                    ));
+                }
             }
         }
     }
 
-    pub async fn post(&self, url: &str, body: &Value) -> Result<Response, Diagnosis> {
-        let sent = self.http.post(url).json(body).send().await;
-        let response = sent.map_err(|error| send_fault(url, &error))?;
-        if response.status().is_success() {
-            return Ok(response);
+    /// `None` if the prompt does not fit.
+    fn next_call<'a>(
+        &self,
+        call: Call<'a>,
+        diagnosis: Diagnosis,
+    ) -> Result<Option<Call<'a>>, Fault> {
+        match diagnosis {
+            Diagnosis::TooLong(excess) => match remedy(excess, &call, self.adapter) {
+                Remedy::AskWith(limit) => Ok(Some(Call { limit, ..call })),
+                Remedy::Overflow => Ok(None),
+                Remedy::None(fault) => Err(fault),
+            },
+            Diagnosis::Fault(fault) if call.asks_for_summaries && rejects_summaries(&fault) => {
+                self.asks_for_summaries.store(false, Relaxed);
+                Ok(Some(Call {
+                    asks_for_summaries: false,
+                    ..call
+                }))
+            }
+            other => Err(other.into_fault()),
         }
+    }
+
+    /// The response, whatever its status.
+    pub async fn post(&self, url: &str, body: &Value) -> Result<Response, Fault> {
+        let wait = self.settings.first_text_timeout();
+        match timeout(wait, self.http.post(url).json(body).send()).await {
+            Ok(sent) => sent.map_err(|error| send_fault(url, &error)),
+            Err(_) => Err(Fault::passing(format!(
+                "the response stalled: it did not begin in {wait:?}. --timeout allows more"
+            ))),
+        }
+    }
+
+    /// For a response whose status is no success.
+    pub async fn diagnose(&self, response: Response, partial: &mut Partial) -> Diagnosis {
         let status = response.status().as_u16();
         let headers = response.headers().clone();
-        let text = response.text().await.unwrap_or_default();
-        Err(classify(Some(status), &headers, &text))
+        let text = timeout(self.settings.stall_timeout(), response.text()).await;
+        let text = text.ok().and_then(Result::ok).unwrap_or_default();
+        let body = serde_json::from_str(&text).unwrap_or_default();
+        self.adapter.absorb_usage(&body, partial);
+        classify(Some(status), &headers, &text)
     }
 
     fn url(&self) -> String {
@@ -80,45 +142,38 @@ impl Client {
 
     fn first_call<'a>(&'a self, prompt: &'a Prompt) -> Call<'a> {
         Call {
-            settings: &self.settings,
-            prompt,
-            limit: Some(self.settings.api_output_limit()),
+            asks_for_summaries: self.asks_for_summaries.load(Relaxed),
+            longest_prompt: self.longest_prompt.load(Relaxed),
+            ..Call::new(&self.settings, prompt)
         }
-    }
-
-    /// Our generous default must not be why a prompt fails: it is left out, or halved where the
-    /// API needs one. The user's own limit stays.
-    fn with_lower_limit<'a>(&self, call: &Call<'a>) -> Option<Call<'a>> {
-        if self.settings.max_output_tokens.is_some() {
-            return None;
-        }
-        let half = call.limit? / 2;
-        let limit = if !self.adapter.needs_limit() {
-            None
-        } else if half >= LEAST_DEFAULT_LIMIT {
-            Some(half)
-        } else {
-            return None;
-        };
-        Some(Call { limit, ..*call })
     }
 
     /// One request, and those that continue it where the provider stops early and says so.
-    async fn converse(&self, call: &Call<'_>) -> Result<Answer, Diagnosis> {
+    async fn converse(&self, call: &Call<'_>, partial: &mut Partial) -> Result<(), Diagnosis> {
         let url = self.url();
         let mut body = self.adapter.body(call);
-        let mut partial = Partial::default();
         for _ in 0..MOST_REQUESTS_PER_ANSWER {
             let response = self.post(&url, &body).await?;
-            response::read(response, self.adapter, &mut partial).await?;
-            let Some(token) = partial.continuation.take() else {
-                return Ok(partial.into_answer()?);
+            if !response.status().is_success() {
+                return Err(self.diagnose(response, partial).await);
+            }
+            Reader::new(self.adapter, &self.settings, partial)
+                .read(response)
+                .await?;
+            let is_paused = partial.is_paused;
+            let Some(token) = partial.continuation.take().filter(|_| is_paused) else {
+                return Ok(());
             };
             body["continuationToken"] = token;
             partial.begin_next_request();
         }
         Err(Fault::Rejected("the provider keeps continuing the reply".into()).into())
     }
+}
+
+fn rejects_summaries(fault: &Fault) -> bool {
+    let message = fault.message().to_lowercase();
+    matches!(fault, Fault::Rejected(_)) && SUMMARY_WORDS.iter().any(|word| message.contains(word))
 }
 
 /// Notes the limit in the answer. Some servers, such as llama.cpp's Responses API, call a reply

@@ -14,12 +14,16 @@ const OLLAMA_PORT: u16 = 11434;
 const ANTHROPIC_VERSION: HeaderValue = HeaderValue::from_static("2023-06-01");
 
 pub fn base_url(provider: Provider, settings: &Settings) -> Result<String> {
-    let given = given_address(provider, settings).context(
-        "openai-compatible/ needs the server's address, such as \
-         --base-url http://127.0.0.1:8080/v1",
-    )?;
+    let path = provider.access().path;
+    let given = given_address(provider, settings).with_context(|| {
+        format!("{provider}/ needs the server's address, such as --base-url https://HOST{path}")
+    })?;
     let has_scheme = given.contains("://");
-    let scheme = if has_scheme { "" } else { "http://" };
+    let scheme = match provider {
+        _ if has_scheme => "",
+        Provider::Azure => "https://",
+        _ => "http://",
+    };
     let mut url = Url::parse(&format!("{scheme}{given}")).context("--base-url is not a URL")?;
     ensure!(
         ["http", "https"].contains(&url.scheme()),
@@ -33,24 +37,26 @@ pub fn base_url(provider: Provider, settings: &Settings) -> Result<String> {
     if provider == Provider::Ollama && !has_scheme && url.port().is_none() {
         let _ = url.set_port(Some(OLLAMA_PORT));
     }
-    let mut base_url = url.as_str().trim_end_matches('/').to_owned();
-    if url.path() == "/" && matches!(provider, Provider::OpenAi | Provider::Compatible) {
-        base_url.push_str("/v1");
+    // Azure's portal shows its address with or without the first half of the path.
+    if url.path() == "/"
+        || (provider == Provider::Azure && url.path().trim_matches('/') == "openai")
+    {
+        url.set_path(path);
     }
-    Ok(base_url)
+    Ok(url.as_str().trim_end_matches('/').to_owned())
 }
 
 fn given_address(provider: Provider, settings: &Settings) -> Option<String> {
     if let Some(address) = &settings.base_url {
         return Some(address.clone());
     }
-    if let Some(variable) = provider.url_variable()
+    if let Some(variable) = provider.access().url_variable
         && let Ok(address) = std::env::var(variable)
         && !address.is_empty()
     {
         return Some(address);
     }
-    provider.default_url().map(str::to_owned)
+    provider.access().default_url.map(str::to_owned)
 }
 
 pub fn http_client(
@@ -60,7 +66,7 @@ pub fn http_client(
 ) -> Result<reqwest::Client> {
     let mut builder = client_builder()
         .default_headers(headers(provider, settings, base_url)?)
-        .read_timeout(settings.stall_timeout())
+        .read_timeout(settings.ping_timeout())
         // A redirect would carry the key to another host.
         .redirect(Policy::none());
     if base_url.starts_with("http://") {
@@ -71,7 +77,8 @@ pub fn http_client(
 }
 
 fn headers(provider: Provider, settings: &Settings, base_url: &str) -> Result<HeaderMap> {
-    let is_hosted = base_url.starts_with("https://") && provider.default_url() == Some(base_url);
+    let is_usual = provider.access().default_url == Some(base_url) || provider == Provider::Azure;
+    let is_hosted = base_url.starts_with("https://") && is_usual;
     let mut headers = HeaderMap::new();
     match Secrets::of(settings).key {
         Some(key) => add_key(&mut headers, provider, key)?,
@@ -79,7 +86,7 @@ fn headers(provider: Provider, settings: &Settings, base_url: &str) -> Result<He
             bail!("the variable that --api-key-env names is not set")
         }
         None if is_hosted => {
-            let variable = provider.key_variables()[0];
+            let variable = provider.access().key_variables[0];
             bail!("{} needs a key. Set {variable}", settings.model)
         }
         None => {}
@@ -94,6 +101,7 @@ fn add_key(headers: &mut HeaderMap, provider: Provider, key: String) -> Result<(
     let (name, value) = match provider {
         Provider::Google => ("x-goog-api-key", key),
         Provider::Anthropic => ("x-api-key", key),
+        Provider::Azure => ("api-key", key),
         _ => ("authorization", format!("Bearer {key}")),
     };
     let mut value =

@@ -2,4 +2,6 @@
 
 pub mod client;
 mod connection;
+mod frames;
+pub mod limit;
 mod response;

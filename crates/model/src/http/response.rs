@@ -1,105 +1,152 @@
-//! Reads a provider's response, streamed or not.
+//! Reads a provider's response to its end marker, and no longer than its deadlines allow.
 
-use std::io;
-use std::pin::pin;
+use std::time::Duration;
 
-use futures_util::{StreamExt, TryStreamExt};
 use reqwest::Response;
-use reqwest::header::CONTENT_TYPE;
-use sse_stream::SseByteStream;
+use tokio::time::{Instant, timeout, timeout_at};
 
+use super::frames::{Frame, Framer};
 use crate::apis::adapter::Adapter;
 use crate::apis::partial::Partial;
-use crate::diagnosis::Diagnosis;
-use crate::fault::{Fault, root_cause};
+use crate::errors::diagnosis::{Diagnosis, classify_event};
+use crate::fault::Fault;
+use crate::settings::Settings;
 
 /// Far beyond any real reply with its framing; a server that sends more is broken.
 const MOST_RESPONSE_BYTES: usize = 256 << 20;
+/// How long the usage may take to follow a finish reason or an error.
+const LINGER: Duration = Duration::from_secs(5);
 
-pub async fn read(
-    response: Response,
+pub struct Reader<'a> {
     adapter: Adapter,
-    partial: &mut Partial,
-) -> Result<(), Diagnosis> {
-    let kind = response.headers().get(CONTENT_TYPE);
-    if kind.is_some_and(|kind| kind.as_bytes().starts_with(b"text/event-stream")) {
-        read_events(response, adapter, partial).await
-    } else {
-        read_json(response, adapter, partial).await
-    }
-}
-
-async fn read_events(
-    response: Response,
-    adapter: Adapter,
-    partial: &mut Partial,
-) -> Result<(), Diagnosis> {
-    let mut meter = Meter::default();
-    let chunks = response.bytes_stream().map(move |chunk| meter.admit(chunk));
-    let mut events = pin!(SseByteStream::new(chunks));
-    loop {
-        match events.try_next().await {
-            Ok(Some(event)) => absorb_event(&event.data.unwrap_or_default(), adapter, partial)?,
-            Ok(None) => return Ok(()),
-            // The usage may be lost, but the answer is whole.
-            Err(_) if partial.has_ended() => return Ok(()),
-            Err(error) => return Err(Fault::broken_response(&error).into()),
-        }
-    }
-}
-
-fn absorb_event(data: &str, adapter: Adapter, partial: &mut Partial) -> Result<(), Diagnosis> {
-    match data.trim() {
-        "" => {}
-        "[DONE]" => partial.stop_if_answered(),
-        json => {
-            let event = serde_json::from_str(json)
-                .map_err(|error| Fault::passing(format!("an event is not JSON: {error}")))?;
-            adapter.absorb(&event, partial)?;
-        }
-    }
-    Ok(())
-}
-
-/// One JSON value, or Ollama's one a line.
-async fn read_json(
-    response: Response,
-    adapter: Adapter,
-    partial: &mut Partial,
-) -> Result<(), Diagnosis> {
-    let body = whole_body(response).await;
-    let body = body.map_err(|error| Fault::broken_response(&error))?;
-    for value in serde_json::Deserializer::from_slice(&body).into_iter() {
-        let value =
-            value.map_err(|error| Fault::passing(format!("the response is not JSON: {error}")))?;
-        adapter.absorb(&value, partial)?;
-    }
-    Ok(())
-}
-
-async fn whole_body(response: Response) -> io::Result<Vec<u8>> {
-    let mut meter = Meter::default();
-    let mut chunks = response.bytes_stream();
-    let mut body = Vec::new();
-    while let Some(chunk) = chunks.next().await {
-        body.extend_from_slice(&meter.admit(chunk)?);
-    }
-    Ok(body)
-}
-
-/// Counts a response's bytes, and ends it at the limit.
-#[derive(Default)]
-struct Meter {
+    settings: &'a Settings,
+    partial: &'a mut Partial,
+    /// The first. Reading goes on, for the usage may follow.
+    error: Option<Diagnosis>,
     received: usize,
+    /// When the reply last grew, or ended.
+    last_progress: Instant,
 }
 
-impl Meter {
-    fn admit<T: AsRef<[u8]>>(&mut self, chunk: reqwest::Result<T>) -> io::Result<T> {
-        let chunk = chunk.map_err(|error| io::Error::other(root_cause(&error)))?;
-        self.received += chunk.as_ref().len();
+impl<'a> Reader<'a> {
+    pub fn new(adapter: Adapter, settings: &'a Settings, partial: &'a mut Partial) -> Self {
+        Self {
+            adapter,
+            settings,
+            partial,
+            error: None,
+            received: 0,
+            last_progress: Instant::now(),
+        }
+    }
+
+    pub async fn read(mut self, mut response: Response) -> Result<(), Diagnosis> {
+        let outcome = self.read_frames(&mut response).await;
+        if self.partial.is_closed {
+            tokio::spawn(timeout(LINGER, free_for_reuse(response)));
+        }
+        match (self.error, outcome) {
+            (Some(error), _) => Err(error),
+            // The usage may be lost, but the answer is whole.
+            _ if self.partial.has_ended() => Ok(()),
+            (None, Err(fault)) => Err(fault.into()),
+            (None, Ok(())) => self.adapter.explain_end(self.partial),
+        }
+    }
+
+    async fn read_frames(&mut self, response: &mut Response) -> Result<(), Fault> {
+        let mut framer = Framer::default();
+        while !self.partial.is_closed {
+            match self.next_chunk(response).await? {
+                Some(chunk) => self.absorb(framer.push(chunk.as_ref())),
+                None => {
+                    self.absorb(framer.finish());
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    async fn next_chunk(
+        &mut self,
+        response: &mut Response,
+    ) -> Result<Option<impl AsRef<[u8]> + use<>>, Fault> {
+        let deadline = self.deadline();
+        // A stream that is always ready would never time out.
+        if Instant::now() > deadline {
+            return Err(self.stalled());
+        }
+        let chunk = timeout_at(deadline, response.chunk()).await;
+        let chunk = chunk.map_err(|_| self.stalled())?;
+        let chunk = chunk.map_err(|error| Fault::broken_response(&error))?;
+        self.received += chunk.as_ref().map_or(0, |chunk| chunk.len());
         if self.received > MOST_RESPONSE_BYTES {
-            return Err(io::Error::other("the response has no end"));
+            return Err(Fault::passing("the response has no end"));
         }
         Ok(chunk)
     }
+
+    fn is_over(&self) -> bool {
+        self.error.is_some() || self.partial.has_ended()
+    }
+
+    fn deadline(&self) -> Instant {
+        let silence = if self.partial.text.is_empty() {
+            self.settings.first_text_timeout()
+        } else {
+            self.settings.stall_timeout()
+        };
+        let without_progress = if self.is_over() {
+            LINGER
+        } else {
+            self.settings.ping_timeout()
+        };
+        (Instant::now() + silence).min(self.last_progress + without_progress)
+    }
+
+    fn stalled(&self) -> Fault {
+        Fault::passing(format!(
+            "the response stalled: no text came for {:.1?}. --timeout allows more",
+            self.last_progress.elapsed()
+        ))
+    }
+
+    fn absorb(&mut self, frames: Vec<Frame>) {
+        let before = (self.partial.bytes(), self.is_over());
+        for frame in frames {
+            if !self.partial.is_closed
+                && let Err(error) = self.absorb_frame(frame)
+            {
+                self.error.get_or_insert(error);
+            }
+        }
+        if (self.partial.bytes(), self.is_over()) != before {
+            self.last_progress = Instant::now();
+        }
+    }
+
+    fn absorb_frame(&mut self, frame: Frame) -> Result<(), Diagnosis> {
+        match frame {
+            Frame::Event(event) => self.adapter.absorb(&event, self.partial),
+            Frame::Done => {
+                self.partial.is_closed = true;
+                Ok(())
+            }
+            Frame::Error(error) => {
+                let event = serde_json::from_str(&error).unwrap_or_default();
+                self.adapter.absorb_usage(&event, self.partial);
+                Err(classify_event(&error))
+            }
+            Frame::Unreadable(_) if self.partial.has_ended() => Ok(()),
+            Frame::Unreadable(text) => {
+                Err(Fault::passing(format!("the response is not JSON: {text}")).into())
+            }
+        }
+    }
+}
+
+/// A connection goes back to the pool only once its response is read to the end.
+async fn free_for_reuse(mut response: Response) {
+    while let Ok(Some(_)) = response.chunk().await {}
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use candle_core::{DType, Device, Tensor};
 use candle_transformers::generation::LogitsProcessor;
-use candle_transformers::models::llama::{Cache, Config, Llama, LlamaConfig, LlamaEosToks};
+use candle_transformers::models::llama::{Cache, Config, Llama, LlamaEosToks};
 use repobench_common::Ending;
 use serde_json::{Value, json};
 
+use super::config;
 use super::template::{chat_text, special_token};
 use super::weights::load_weights;
 use crate::answer::{Answer, Usage};
@@ -21,6 +22,7 @@ use crate::tokens::Tokenizer;
 /// Attention over a long prompt in one piece is slower, and its memory is quadratic.
 const PREFILL_CHUNK: usize = 128;
 const DEFAULT_OUTPUT_LIMIT: u32 = 2_048;
+const THINK: &str = "<think>";
 
 pub struct LocalModel {
     llama: Llama,
@@ -82,7 +84,24 @@ impl LocalModel {
             return Ok(Answer::of("", Ending::ContextOverflow));
         }
         let room = (context - prompt.len()).min(self.output_limit() as usize);
-        self.generate(&prompt, room, &request.is_enough)
+        let opening = self.reasoning_opened_by(&request.prompt)?;
+        let is_enough = |text: &str| (request.is_enough)(&format!("{opening}{text}"));
+        let mut answer = self.generate(&prompt, room, is_enough)?;
+        answer.reply.insert_str(0, opening);
+        Ok(answer)
+    }
+
+    /// Some templates write the tag themselves. Without it, reasoning would pass for the answer.
+    fn reasoning_opened_by(&self, prompt: &Prompt) -> Result<&'static str> {
+        let Prompt::Chat(messages) = prompt else {
+            return Ok("");
+        };
+        let text = chat_text(&self.tokenizer_config, messages)?.unwrap_or_default();
+        Ok(if text.trim_end().ends_with(THINK) {
+            THINK
+        } else {
+            ""
+        })
     }
 
     fn encode(&self, prompt: &Prompt) -> Result<Vec<u32>> {
@@ -141,16 +160,12 @@ impl LocalModel {
 
 async fn llama_config(name: &str) -> Result<Config> {
     let config = json_file(name, "config.json").await?;
-    let kind = &config["model_type"];
-    ensure!(
-        kind == "llama",
-        "{name} is of type {kind}, and local/ runs only Llama-family models. Serve it with \
-         llama.cpp or vLLM and use openai-compatible/"
-    );
-    let config: LlamaConfig =
-        serde_json::from_value(config).context("cannot read the model's config.json")?;
-    let uses_flash_attention = false;
-    Ok(config.into_config(uses_flash_attention))
+    config::read(config).map_err(|error| {
+        anyhow!(
+            "local/ runs only plain Llama-family models, and would misread {name}: {error:#}. \
+             Serve it with llama.cpp or vLLM and use openai-compatible/"
+        )
+    })
 }
 
 /// The tokens that the network has read.

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::detail::{ReachDetail, ReachFields, overall};
 use super::fit::{Bound, OpenInterval, Reach};
 use super::view::limit_text;
+use crate::conditions::{Difference, differences};
 use crate::results::Results;
 use crate::table::Table;
 use crate::view::View;
@@ -22,6 +23,8 @@ pub struct ReachComparison {
     #[serde(flatten)]
     overall: Ratio,
     families: Vec<FamilyRatio>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    differing_settings: Vec<Difference>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +82,7 @@ impl ReachComparison {
         Ok(Self {
             overall: Ratio::of(&reach_a, &reach_b),
             families: families.collect(),
+            differing_settings: differences(a, b),
             a: Side::of(a, reach_a),
             b: Side::of(b, reach_b),
         })
@@ -87,8 +91,9 @@ impl ReachComparison {
     pub fn view(&self) -> View {
         let multiple = &self.overall.multiple;
         let mut notes = vec![self.conclusion().to_owned()];
+        notes.extend(self.differing_settings.iter().map(Difference::note));
         if self.a.output_limit != self.b.output_limit {
-            notes.push("The output limits differ, and reasoning buys reach.".to_owned());
+            notes.push("A higher output limit allows more reasoning, which buys reach.".to_owned());
         }
         let header = [
             "",

@@ -1,0 +1,116 @@
+//! Writes each attempt to the log, priced and without keys, and keeps the sum of what was spent.
+
+use std::cell::{Cell, RefCell};
+
+use anyhow::{Error, Result};
+use repobench_model::{Account, Answer, Failure, Prices, Secrets, Settings, Usage};
+
+use crate::entry::{Entry, Graded, Question};
+use crate::folder::RunFolder;
+use crate::stop::Stop;
+use crate::task::Task;
+
+pub struct Ledger<'a> {
+    folder: &'a RunFolder,
+    prices: Option<Prices>,
+    secrets: Secrets,
+    /// In US dollars.
+    limit: Option<f64>,
+    /// Earlier sittings included.
+    spent: Cell<f64>,
+    has_unpriced: Cell<bool>,
+    /// Of writing an attempt that failed, which happens inside a request.
+    error: RefCell<Option<Error>>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(folder: &'a RunFolder, settings: &Settings, limit: Option<f64>, spent: f64) -> Self {
+        Self {
+            folder,
+            prices: settings.prices(),
+            secrets: Secrets::of(settings),
+            limit,
+            spent: spent.into(),
+            has_unpriced: false.into(),
+            error: None.into(),
+        }
+    }
+
+    /// Why no more may be spent.
+    pub fn overrun(&self) -> Option<Stop> {
+        let limit = self.limit?;
+        let spent = self.spent.get();
+        if spent >= limit {
+            return Some(Stop::OverBudget { spent, limit });
+        }
+        self.has_unpriced.get().then_some(Stop::Unpriced)
+    }
+
+    pub fn check_all_is_written(&self) -> Result<()> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Gives whether the answer passed.
+    pub fn log_answer(&self, question: Question, task: &Task, mut answer: Answer) -> Result<bool> {
+        self.pay_for(&mut answer.usage);
+        if answer.usage.cost.is_none() && !answer.reply.is_empty() {
+            self.has_unpriced.set(true);
+        }
+        let Graded { answer, verdict } = self.graded_without_keys(task, answer);
+        let passed = verdict.passed();
+        self.folder
+            .append(&Entry::answered(question, answer, verdict))?;
+        Ok(passed)
+    }
+
+    /// Gives the message as it was stored.
+    pub fn log_failure(&self, question: Question, mut failure: Failure) -> Result<String> {
+        self.pay_for(&mut failure.usage);
+        let message = self.secrets.hidden_in(&failure.message);
+        failure.message.clone_from(&message);
+        self.folder.append(&Entry::fault(question, failure))?;
+        Ok(message)
+    }
+
+    fn pay_for(&self, usage: &mut Usage) {
+        usage.cost = usage.cost.or_else(|| self.prices?.of(*usage));
+        self.spent.update(|spent| spent + usage.cost.unwrap_or(0.0));
+    }
+
+    /// The stored reply is the one that is graded, so that `regrade` agrees. Text that the task
+    /// holds, or that the right answer needs, is no key.
+    fn graded_without_keys(&self, task: &Task, mut answer: Answer) -> Graded {
+        let passes = |answer: &Answer| task.grade(answer).passed();
+        let is_needed = |secret: &str| {
+            let without = Answer::of(answer.reply.replace(secret, Secrets::MASK), answer.finish);
+            task.holds(secret) || passes(&answer) != passes(&without)
+        };
+        if self.secrets.appear_in(&answer.reply) {
+            let mut reply = answer.reply.clone();
+            self.secrets.hide_in_reply(&mut reply, is_needed);
+            answer.reply = reply;
+        }
+        self.secrets
+            .hide_in_reply(&mut answer.reasoning, |secret| task.holds(secret));
+        let verdict = task.grade(&answer);
+        Graded { answer, verdict }
+    }
+}
+
+/// The ledger, as the attempts at one question see it.
+pub struct Tab<'a> {
+    pub ledger: &'a Ledger<'a>,
+    pub question: &'a Question,
+}
+
+impl Account for Tab<'_> {
+    fn may_spend(&self) -> bool {
+        self.ledger.overrun().is_none() && self.ledger.error.borrow().is_none()
+    }
+
+    fn waste(&self, failure: Failure) {
+        if let Err(error) = self.ledger.log_failure(self.question.clone(), failure) {
+            self.ledger.error.replace(Some(error));
+        }
+    }
+}
