@@ -14,6 +14,7 @@ from repobench._native import confirm_overflow
 # Inspect's default for some providers would cut a hard task's reply short.
 _OUTPUT_LIMIT = 32_000
 _FAILURES = {"max_tokens": "truncated", "content_filter": "refused"}
+_GROUNDS_TO_REFUSE = ("policy", "safety", "filter", "guidelines")
 _CALLED_TOOLS = "The model called a tool, although it was offered none."
 
 
@@ -29,9 +30,16 @@ def points() -> Metric:
     return compute
 
 
+def _confirm_refusal(message: str) -> None:
+    """Inspect takes some rejected requests for refusals, such as any whose message says "blocked"."""
+    if not any(word in message.lower() for word in _GROUNDS_TO_REFUSE):
+        raise RuntimeError(f"The provider rejected the request: {message}")
+
+
 def _cause_of_failure(output: ModelOutput) -> str | None:
     """What the ending makes of a failed reply. A provider's fault raises, so that it is not scored."""
-    if not output.choices and not output.error:
+    was_never_asked = not output.choices and not output.error and output.time is None
+    if was_never_asked:
         return None
     ending = output.stop_reason if output.choices else "unknown"
     if ending == "model_length":
@@ -39,6 +47,8 @@ def _cause_of_failure(output: ModelOutput) -> str | None:
         is_overflow = confirm_overflow(output.completion)
         has_replied = output.completion and output.usage and output.usage.output_tokens
         return "truncated" if has_replied and not is_overflow else "context-overflow"
+    if ending == "content_filter" and not output.usage:
+        _confirm_refusal(f"{output.completion} {output.error or ''}")
     if ending in _FAILURES:
         return _FAILURES[ending]
     if output.error or ending not in ("stop", "tool_calls"):

@@ -18,6 +18,7 @@ from inspect_ai.log import read_eval_log
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 from ray.cluster_utils import Cluster
 from repobench import on_ray, training
+from repobench.inspect_task import _cause_of_failure
 
 TASKS = repobench.generate(4, difficulty=["easy", "medium"])
 REPLIES = [[task["solution"], "No.", task["solution"][:-30]][index % 3] for index, task in enumerate(TASKS)]
@@ -140,6 +141,23 @@ def test_inspect_scores_only_what_the_model_did(ending, text, outcome, tmp_path)
     [sample] = log.samples
     assert outcome in (sample.error.message if sample.error else str(sample.scores["syntax_trees"].metadata))
     assert bool(sample.scores) == (outcome in ["context-overflow", "truncated", "offered none"])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_scored"), [("It violates our usage policy", True), ("Request blocked: account suspended", False)]
+)
+def test_inspect_scores_a_rejected_request_only_if_it_is_a_refusal(text, is_scored):
+    output = ModelOutput.from_content("mockllm/model", text, stop_reason="content_filter")
+    if is_scored:
+        assert _cause_of_failure(output) == "refused"
+    else:
+        with pytest.raises(RuntimeError, match="suspended"):
+            _cause_of_failure(output)
+
+
+def test_inspect_does_not_score_a_response_without_choices():
+    with pytest.raises(RuntimeError, match="did not say"):
+        _cause_of_failure(ModelOutput(model="m", time=0.1))
 
 
 def test_the_distribution_is_repobench_rs():

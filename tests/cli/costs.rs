@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use repobench_common::Dice;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, chat};
+use crate::mock::{Mock, Reply, chat, event_stream};
 use crate::{ONE, scratch};
 
 /// At these prices, each reply of the mock costs a dollar.
@@ -82,6 +82,31 @@ fn failed_attempts_count_towards_the_limit() {
         dollars(&dir.json("resume run --max-cost 2.5", 1)["cost"]),
         3
     );
+}
+
+#[test]
+fn a_failed_attempt_with_no_price_stops_a_run_that_has_a_limit() {
+    let dir = scratch();
+    let mock = Mock::start(|_, _| chat("Half", "timeout"));
+    let flags = format!("--model openrouter/v/m --base-url {}", mock.url);
+    dir.fails(
+        &format!("run edit {ONE} {flags} --max-cost 9"),
+        1,
+        "no cost",
+    );
+    assert_eq!(mock.count(), 1);
+}
+
+#[test]
+fn a_request_that_is_given_up_counts_what_it_has_reported() {
+    let dir = scratch();
+    let begun = json!({ "choices": [], "usage": { "prompt_tokens": 10_000 } });
+    let mock = Mock::start(move |_, number| match number {
+        0 => Reply::Pings(event_stream(std::slice::from_ref(&begun))),
+        _ => Reply::Json(401, "{}".into()),
+    });
+    let run = format!("run edit {ONE} {} {PRICES} --repeats 2", mock.flags());
+    assert_eq!(dollars(&dir.json(&run, 1)["wasted"]["cost"]), 3);
 }
 
 #[test]

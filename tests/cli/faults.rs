@@ -102,6 +102,37 @@ fn a_server_that_has_named_a_finish_must_always_do_so() {
 }
 
 #[test]
+fn replies_without_a_finish_are_taken_back_once_the_server_names_one() {
+    let dir = scratch();
+    let solution = dir.one_task()["solution"].as_str().unwrap().to_owned();
+    let mock = Mock::start(move |_, number| match number {
+        0..4 => without_finish("Half"),
+        _ => chat(&solution, "stop"),
+    });
+    let flags = format!("{} --repeats 3 --concurrency 1", mock.flags());
+    let run = dir.json(&format!("run edit {ONE} {flags} --out run"), 1);
+    assert_eq!(run["errors"], 2);
+    assert_eq!(dir.json("resume run", 0)["score"], 100.0);
+}
+
+#[test]
+fn a_server_that_counts_only_up_to_its_window_still_shows_an_overflow() {
+    let dir = scratch();
+    let mock = Mock::start(|request, _| {
+        let limit = request.body["max_tokens"].as_u64().unwrap();
+        let message = format!(
+            "maximum context length is 65536 tokens. However, you requested {limit} output \
+             tokens and your prompt contains at least {} input tokens",
+            65_537 - limit
+        );
+        Reply::Json(400, json!({ "error": { "message": message } }).to_string())
+    });
+    let flags = format!("{} --api completions", mock.flags());
+    dir.ok(&format!("run edit {ONE} {flags} --out run"));
+    assert_eq!(dir.log("run")[0]["verdict"]["reason"], "context-overflow");
+}
+
+#[test]
 fn pings_hold_neither_a_whole_reply_nor_an_empty_one_for_ever() {
     let dir = scratch();
     let finished =
@@ -170,6 +201,10 @@ fn a_batch_is_read_by_the_same_rule() {
         (
             rejected("not enough memory for context length 9"),
             "not graded",
+        ),
+        (
+            rejected("exceeded model token limit: 8192 (requested: 35000)"),
+            "Lower --max-output-tokens",
         ),
         (rejected("maximum prompt length is 9"), "context-overflow"),
         (ended("timeout".into()), "not graded"),
@@ -266,4 +301,11 @@ fn a_comparison_names_the_settings_that_differ() {
     );
     assert!(notes.contains("effort: not set in A, low in B"), "{notes}");
     assert!(!notes.contains("top-p"), "{notes}");
+
+    dir.ok(&format!(
+        r#"{run} --extra-body {{"max_tokens":600}} --out c"#
+    ));
+    let notes = dir.ok("compare a c");
+    assert!(notes.contains("32000 in A, 600 in B"), "{notes}");
+    assert!(notes.contains("extra body: not set in A"), "{notes}");
 }

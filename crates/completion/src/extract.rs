@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::is_python_space;
 
+const FINAL_CHANNEL: &str = "<|channel|>final";
+const MESSAGE: &str = "<|message|>";
 const FENCE: &str = "```";
 
 /// Whose post-processing and rounding apply.
@@ -75,6 +77,7 @@ pub fn longbench_line(completion: &str) -> &str {
 /// prompt's last lines.
 pub fn chat_code(reply: &str, prompt: &str) -> String {
     let reply = reply.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let reply = from_final_channel(&reply).unwrap_or(reply);
     let answer = without_reasoning(&reply).unwrap_or_default();
     let mut lines = unfenced_lines(&answer);
     lines.retain(|line| !is_blank(line));
@@ -83,6 +86,13 @@ pub fn chat_code(reply: &str, prompt: &str) -> String {
         .filter(|line| !is_blank(line) && !is_fence(line))
         .collect();
     lines[count_repeated(&shown, &lines)..].join("\n")
+}
+
+/// gpt-oss may comment before its final channel, whose heading may also name a format.
+fn from_final_channel(reply: &str) -> Option<String> {
+    let (_, channel) = reply.rsplit_once(FINAL_CHANNEL)?;
+    let (_, message) = channel.split_once(MESSAGE)?;
+    Some(format!("{FINAL_CHANNEL}{MESSAGE}{message}"))
 }
 
 /// Whether the first block of a chat reply's answer is closed.
@@ -117,7 +127,7 @@ fn unfenced_lines(answer: &str) -> Vec<&str> {
 
 /// A model may carry on the prompt's fence, and only close it.
 fn before_closing_fence(answer: &str) -> Option<&str> {
-    let code = answer.trim_end().strip_suffix(FENCE)?;
+    let code = answer.trim_end().strip_suffix(FENCE)?.trim_end_matches('`');
     (!code.contains('`') || (code.ends_with('\n') && !code.contains(FENCE))).then_some(code)
 }
 
@@ -150,6 +160,9 @@ mod tests {
             "`    return y`",
             "    return y\n```",
             "    return y```\n",
+            "    return y\n````",
+            "<|channel|>commentary<|message|>I will look.<|end|><|start|>assistant\
+             <|channel|>final <|constrain|>python<|message|>    return y<|return|>",
             "Maybe\n```\n    pass\n```\n</think>\n    return y\n```\n",
             "<|channel|>analysis<|message|>```\n    pass\n```<|end|><|start|>assistant\
              <|channel|>final<|message|>```python\n    return y\n```",

@@ -99,6 +99,10 @@ impl Answer {
         self.finish == Ending::Stop && self.finish_reason.is_some()
     }
 
+    pub fn lacks_finish(&self) -> bool {
+        self.remarks.contains(&Remark::NoFinishReason)
+    }
+
     /// A prompt that was turned away has no usage, and costs nothing.
     pub fn is_free(&self) -> bool {
         matches!(self.finish, Ending::ContextOverflow | Ending::Refused)

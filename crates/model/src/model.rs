@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::answer::{Answer, Remark, Usage};
+use crate::answer::{Answer, Usage};
 use crate::command::Command;
 use crate::control::Control;
 use crate::fault::{Failure, Fault};
@@ -19,7 +19,7 @@ use crate::request::Request;
 use crate::retry::Throttle;
 use crate::settings::Settings;
 
-const NO_FINISH_REASON: &str = "the reply ended with no finish reason, so it may not be whole";
+pub const NO_FINISH_REASON: &str = "the reply ended with no finish reason, so it may not be whole";
 
 /// Who pays for the attempts.
 pub trait Account {
@@ -85,7 +85,7 @@ impl Model {
         let mut answers = 0;
         loop {
             let answer = self.ask_once(request, account).await?;
-            if !answer.remarks.contains(&Remark::NoFinishReason) {
+            if !answer.lacks_finish() {
                 return Ok(answer);
             }
             answers += 1;
@@ -110,14 +110,31 @@ impl Model {
             return Err(Fault::OverBudget);
         }
         let start = Instant::now();
-        let mut wasted = Usage::default();
-        let outcome = self.backend.ask(request, &mut wasted).await;
+        let mut wasted = Wasted {
+            account,
+            cause: "the run stopped before the reply did".into(),
+            usage: Usage::default(),
+        };
+        let outcome = self.backend.ask(request, &mut wasted.usage).await;
         let cause = outcome.as_ref().err().map(Fault::message);
-        waste(account, cause.unwrap_or("a request was rejected"), wasted);
+        wasted.cause = cause.unwrap_or("a request was rejected").into();
         let mut answer = outcome?;
         answer.latency_ms = Some(start.elapsed().as_millis() as u64);
         self.learn_from(&answer);
         Ok(answer)
+    }
+}
+
+/// Goes on the account when it is dropped, so also when the run gives the attempt up.
+struct Wasted<'a> {
+    account: &'a dyn Account,
+    cause: String,
+    usage: Usage,
+}
+
+impl Drop for Wasted<'_> {
+    fn drop(&mut self) {
+        waste(self.account, &self.cause, self.usage);
     }
 }
 

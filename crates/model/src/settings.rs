@@ -17,6 +17,14 @@ pub const DEFAULT_MODEL: &str = "local/HuggingFaceTB/SmolLM2-135M-Instruct";
 const DEFAULT_OUTPUT_LIMIT: u32 = 32_000;
 /// What the default limit leaves for the reply, after a budget for reasoning.
 const LEAST_ROOM_FOR_REPLY: u32 = 8_000;
+/// Where each API's request holds the output limit.
+const LIMIT_PLACES: [&str; 5] = [
+    "/max_tokens",
+    "/max_completion_tokens",
+    "/max_output_tokens",
+    "/generationConfig/maxOutputTokens",
+    "/options/num_predict",
+];
 const DEFAULT_CONCURRENCY: u16 = 8;
 const DEFAULT_RETRIES: u32 = 7;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
@@ -196,7 +204,8 @@ impl Settings {
             .thinking_budget()
             .and_then(|budget| budget.try_into().ok());
         let needed = LEAST_ROOM_FOR_REPLY.saturating_add(budget.unwrap_or(0));
-        self.max_output_tokens
+        self.limit_in_extra_body()
+            .or(self.max_output_tokens)
             .unwrap_or(DEFAULT_OUTPUT_LIMIT.max(needed))
     }
 
@@ -209,6 +218,13 @@ impl Settings {
     pub(crate) fn asks_for_reasoning(&self) -> bool {
         let effort = self.effort.as_deref();
         effort.is_some_and(|effort| effort != "0" && !effort.eq_ignore_ascii_case("none"))
+    }
+
+    /// It overrides any other.
+    pub(crate) fn limit_in_extra_body(&self) -> Option<u32> {
+        let body = Value::Object(self.extra_body.clone()?);
+        let mut limits = LIMIT_PLACES.iter().filter_map(|place| body.pointer(place));
+        limits.find_map(|limit| limit.as_u64()?.try_into().ok())
     }
 
     /// Fills in a preset's sampling, as far as the model takes it.
@@ -275,7 +291,8 @@ impl Settings {
     }
 
     pub fn check_cost_is_known(&self, max_cost: Option<f64>) -> Result<()> {
-        let is_known = self.prices().is_some() || self.is(Provider::OpenRouter);
+        let is_known =
+            self.prices().is_some() || self.is(Provider::OpenRouter) || self.is(Provider::Xai);
         ensure!(
             max_cost.is_none() || is_known,
             "--max-cost needs the prices of {}. Give --input-price and --output-price",

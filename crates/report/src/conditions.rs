@@ -2,6 +2,7 @@
 
 use repobench_model::Settings;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::results::Results;
 
@@ -21,26 +22,37 @@ impl Difference {
 
 /// Nothing is known of a run that asked no model.
 pub fn differences(a: &Results, b: &Results) -> Vec<Difference> {
-    let settings = [a, b].map(|results| results.folder.manifest.settings.as_ref());
-    let [Some(a), Some(b)] = settings else {
+    let [Some(a), Some(b)] = [a, b].map(conditions) else {
         return Vec::new();
     };
-    let pairs = conditions(a).into_iter().zip(conditions(b));
+    let pairs = a.into_iter().zip(b);
     pairs
         .filter(|(a, b)| a != b)
         .map(|((setting, a), (_, b))| Difference { setting, a, b })
         .collect()
 }
 
-fn conditions(settings: &Settings) -> [(&'static str, Option<String>); 4] {
+fn conditions(results: &Results) -> Option<[(&'static str, Option<String>); 5]> {
+    let settings = results.folder.manifest.settings.as_ref()?;
     let temperature = settings.temperature.map(|value| value.to_string());
-    [
-        (
-            "output limit",
-            settings.output_limit().map(|limit| limit.to_string()),
-        ),
+    let extra_body = settings.extra_body.as_ref();
+    Some([
+        ("output limit", output_limit(settings, results)),
         ("effort", settings.effort.clone()),
         ("temperature", temperature),
         ("top-p", settings.top_p.map(|value| value.to_string())),
-    ]
+        ("extra body", extra_body.map(|body| json!(body).to_string())),
+    ])
+}
+
+/// A request may have carried less, to fit beside its prompt.
+fn output_limit(settings: &Settings, results: &Results) -> Option<String> {
+    let limit = settings.output_limit()?;
+    let outcomes = results.outcomes.iter();
+    Some(
+        match outcomes.filter_map(|outcome| outcome.output_limit).min() {
+            Some(least) if least < limit => format!("{least} to {limit}"),
+            _ => limit.to_string(),
+        },
+    )
 }

@@ -66,6 +66,9 @@ impl<'a> Ledger<'a> {
     /// Gives the message as it was stored.
     pub fn log_failure(&self, question: Question, mut failure: Failure) -> Result<String> {
         self.pay_for(&mut failure.usage);
+        if failure.usage.cost.is_none() && !failure.usage.is_empty() {
+            self.has_unpriced.set(true);
+        }
         let message = self.secrets.hidden_in(&failure.message);
         failure.message.clone_from(&message);
         self.folder.append(&Entry::fault(question, failure))?;

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use repobench_common::{Ending, jsonl};
-use repobench_model::{Answer, Failure, Remark, Usage, batch, surrogates};
+use repobench_model::{Answer, Failure, Usage, batch, surrogates};
 use repobench_patch::internal::read_reply;
 use serde::Deserialize;
 use serde_json::Value;
@@ -75,13 +75,16 @@ impl Replies {
     fn doubt_unfinished(&mut self) {
         let outcomes = || self.by_id.values().map(|reply| &reply.outcome);
         let answers: Vec<&Answer> = outcomes().flatten().collect();
-        let unfinished = answers.iter().filter(|answer| lacks_finish(answer)).count();
+        let unfinished = answers
+            .iter()
+            .filter(|answer| answer.lacks_finish())
+            .count();
         if unfinished >= RESULTS_TO_PROVE && !answers.into_iter().any(Answer::has_named_stop) {
             return;
         }
         for reply in self.by_id.values_mut() {
             if let Ok(answer) = &reply.outcome
-                && lacks_finish(answer)
+                && answer.lacks_finish()
             {
                 reply.outcome = Err(unfinished_failure(answer));
             }
@@ -132,7 +135,7 @@ impl Replies {
         };
         let failure = match earlier.outcome {
             Err(failure) => failure,
-            Ok(answer) if lacks_finish(&answer) => unfinished_failure(&answer),
+            Ok(answer) if answer.lacks_finish() => unfinished_failure(&answer),
             Ok(_) => bail!(
                 "{place}: the id {id} is repeated; it has a reply in {} already. Keep one of them",
                 earlier.place
@@ -207,10 +210,6 @@ impl Replies {
         }
         Ok(())
     }
-}
-
-fn lacks_finish(answer: &Answer) -> bool {
-    answer.remarks.contains(&Remark::NoFinishReason)
 }
 
 fn unfinished_failure(answer: &Answer) -> Failure {

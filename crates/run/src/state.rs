@@ -1,9 +1,9 @@
 //! Where a run stands. Resuming, regrading, reports and uploads all read a log through this fold.
 
-use std::collections::{HashMap, hash_map};
+use std::collections::{HashMap, HashSet, hash_map};
 
 use anyhow::Result;
-use repobench_model::Usage;
+use repobench_model::{NO_FINISH_REASON, Usage};
 
 use crate::entry::{Entry, Event, Graded, Question};
 
@@ -37,18 +37,43 @@ impl<T> State<T> {
             wasted_attempts: 0,
             wasted: Usage::default(),
         };
+        let mut unfinished = HashSet::new();
+        let mut server_names_stops = false;
         for entry in entries {
             let Entry { question, event } = entry?;
             state.pay_for(&event);
             match event {
                 Event::Answered(graded) | Event::Regraded(graded) => {
+                    server_names_stops |= graded.answer.has_named_stop();
+                    if graded.answer.lacks_finish() {
+                        unfinished.insert(question.clone());
+                    } else {
+                        unfinished.remove(&question);
+                    }
                     let kept = keep(&question, graded)?;
                     state.set_answer(question, kept);
                 }
                 Event::Fault(failure) => state.set_fault(question, failure.message),
             }
         }
+        if server_names_stops && !unfinished.is_empty() {
+            state.take_back(&unfinished);
+        }
         Ok(state)
+    }
+
+    /// These were accepted while the server seemed never to name a stop. It was only failing.
+    fn take_back(&mut self, unfinished: &HashSet<Question>) {
+        let mut questions = Vec::from_iter(self.positions.drain());
+        questions.sort_by_key(|(_, position)| *position);
+        let answers = std::mem::take(&mut self.answers);
+        for ((question, _), kept) in questions.into_iter().zip(answers) {
+            if unfinished.contains(&question) {
+                self.set_fault(question, NO_FINISH_REASON.into());
+            } else {
+                self.set_answer(question, kept);
+            }
+        }
     }
 
     fn pay_for(&mut self, event: &Event) {

@@ -26,9 +26,9 @@ impl fmt::Display for Stop {
                     "${spent:.4} is spent, which reaches --max-cost {limit}"
                 )
             }
-            Self::Unpriced => {
-                formatter.write_str("the provider reports no usage, so --max-cost cannot be kept")
-            }
+            Self::Unpriced => formatter.write_str(
+                "the provider reports no usage or no cost, so --max-cost cannot be kept",
+            ),
         }
     }
 }

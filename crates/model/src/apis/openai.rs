@@ -13,15 +13,8 @@ use crate::provider::Provider;
 
 /// xAI counts its cost in these.
 const TICKS_PER_DOLLAR: f64 = 1e10;
-/// OpenRouter's hosts have words of their own, which it may pass off as `stop`.
-const NATIVE_FAULTS: [&str; 6] = [
-    "error",
-    "abort",
-    "timeout",
-    "cancel",
-    "other",
-    "malformed_response",
-];
+/// Besides the finish reasons, what OpenRouter's hosts call an ordinary end.
+const NATIVE_STOPS: [&str; 4] = ["completed", "complete", "finished", "end"];
 
 pub fn body(call: &Call, is_raw: bool) -> Value {
     let settings = call.settings;
@@ -65,7 +58,7 @@ fn add_openrouter_fields(body: &mut Value, call: &Call) {
 
 pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
     let choice = &event["choices"][0];
-    let is_whole = choice["message"].is_object();
+    let is_whole = is_whole(choice, partial);
     let message = if is_whole {
         &choice["message"]
     } else {
@@ -75,10 +68,15 @@ pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
     if !message["content"].is_string() {
         partial.push_text(&choice["text"]);
     }
-    partial.end(&choice["finish_reason"])?;
-    end_natively(&choice["native_finish_reason"], partial)?;
+    end(choice, partial)?;
     partial.is_closed |= is_whole;
     Ok(())
+}
+
+/// Perplexity sends the message so far beside each delta, and an empty delta beside a whole one.
+fn is_whole(choice: &Value, partial: &Partial) -> bool {
+    let is_only_event = partial.bytes() == 0 && choice["finish_reason"].is_string();
+    choice["message"].is_object() && (!choice["delta"].is_object() || is_only_event)
 }
 
 fn absorb_message(message: &Value, partial: &mut Partial) {
@@ -104,13 +102,19 @@ fn absorb_message(message: &Value, partial: &mut Partial) {
     }
 }
 
-fn end_natively(reason: &Value, partial: &mut Partial) -> Result<(), Fault> {
-    let word = reason.as_str().unwrap_or_default().to_lowercase();
-    if NATIVE_FAULTS.iter().any(|fault| word.contains(fault)) {
-        return Err(unknown_end(reason));
+/// OpenRouter may pass its host's fault off as `stop`, and its host's refusal as `error`.
+fn end(choice: &Value, partial: &mut Partial) -> Result<(), Fault> {
+    let native = &choice["native_finish_reason"];
+    let word = native.as_str().unwrap_or_default().to_lowercase();
+    let ending = Finish::named(&word).map(|finish| finish.ending);
+    if ending.is_some_and(|ending| ending != Ending::Stop) {
+        return partial.end(native);
     }
-    if let Some(finish) = Finish::named(&word) {
-        partial.finish_as(finish.ending);
+    partial.end(&choice["finish_reason"])?;
+    if ending.is_some() || NATIVE_STOPS.contains(&word.as_str()) {
+        partial.finish_as(Ending::Stop);
+    } else if !word.is_empty() && !partial.has_failed() {
+        return Err(unknown_end(native));
     }
     Ok(())
 }
@@ -120,22 +124,25 @@ pub fn usage(event: &Value) -> Option<Usage> {
     let counts = places.into_iter().find(|counts| counts.is_object())?;
     let details = &counts["prompt_tokens_details"];
     let input = counts["prompt_tokens"].as_u64();
-    // xAI counts reasoning in the total, but not in the completion.
-    let total = counts["total_tokens"].as_u64();
-    let beyond_input = total
-        .zip(input)
-        .and_then(|(all, input)| all.checked_sub(input));
     Some(Usage {
         input,
         cached: details["cached_tokens"]
             .as_u64()
-            .or(counts["prompt_cache_hit_tokens"].as_u64()),
+            .or(counts["prompt_cache_hit_tokens"].as_u64())
+            .or(counts["cached_tokens"].as_u64()),
         cache_writes: positive(&details["cache_write_tokens"]),
         long_cache_writes: None,
-        output: counts["completion_tokens"].as_u64().max(beyond_input),
+        output: counts["completion_tokens"]
+            .as_u64()
+            .max(beyond_input(counts, input)),
         reasoning: counts["completion_tokens_details"]["reasoning_tokens"].as_u64(),
         cost: cost(counts),
     })
+}
+
+/// xAI counts reasoning in the total, but not in the output.
+pub fn beyond_input(counts: &Value, input: Option<u64>) -> Option<u64> {
+    counts["total_tokens"].as_u64()?.checked_sub(input?)
 }
 
 /// In US dollars, where the provider says.

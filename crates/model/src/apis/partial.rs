@@ -93,6 +93,11 @@ impl Partial {
         self.finish.is_some() || self.is_paused
     }
 
+    /// Whether the provider has said that the model was cut off or refused.
+    pub fn has_failed(&self) -> bool {
+        self.finish.is_some_and(|finish| finish != Ending::Stop)
+    }
+
     /// Ends the answer with an error that is the model's. Any other is given back.
     pub fn end_with(&mut self, diagnosis: Diagnosis) -> Result<(), Diagnosis> {
         match diagnosis {

@@ -115,12 +115,15 @@ pub fn usage(event: &Value) -> Option<Usage> {
     let places = [&event["response"]["usage"], &event["usage"]];
     let counts = places.into_iter().find(|counts| counts.is_object())?;
     let details = &counts["input_tokens_details"];
+    let input = counts["input_tokens"].as_u64();
     Some(Usage {
-        input: counts["input_tokens"].as_u64(),
+        input,
         cached: details["cached_tokens"].as_u64(),
         cache_writes: positive(&details["cache_write_tokens"]),
         long_cache_writes: None,
-        output: counts["output_tokens"].as_u64(),
+        output: counts["output_tokens"]
+            .as_u64()
+            .max(openai::beyond_input(counts, input)),
         reasoning: counts["output_tokens_details"]["reasoning_tokens"].as_u64(),
         cost: openai::cost(counts),
     })

@@ -23,16 +23,22 @@ const SPENT_QUOTA: [&str; 9] = [
     "limit: 0,",
     "limit: 0\"",
 ];
-const REFUSAL_CODES: [&str; 6] = [
+const REFUSAL_CODES: [&str; 5] = [
     "content_filter",
     "content_policy_violation",
-    "invalid_prompt",
     "cyber_policy",
     "bio_policy",
     "misalignment_policy_violation",
 ];
-/// Anthropic's, which has no code.
-const BLOCKED: [&str; 1] = ["blocked by content filtering policy"];
+/// OpenAI's code for a flagged prompt, which OpenRouter also gives to its own faults.
+const INVALID_PROMPT: [&str; 1] = ["invalid_prompt"];
+const AGAINST_POLICY: [&str; 2] = ["usage policy", "safety reasons"];
+/// Anthropic's, xAI's and DeepSeek's, which have no code.
+const BLOCKED: [&str; 3] = [
+    "blocked by content filtering policy",
+    "content violates usage guidelines",
+    "content exists risk",
+];
 /// OpenRouter's, with a 403.
 const FLAGGED: [&str; 1] = ["input was flagged"];
 /// LM Studio's.
@@ -91,11 +97,14 @@ pub fn classify_event(event: &str) -> Diagnosis {
 }
 
 fn is_refusal(evidence: &Evidence) -> bool {
+    if evidence.has_code(&REFUSAL_CODES) {
+        return true;
+    }
     let is_forbidden = evidence.status == Some(403);
     if !is_forbidden && !evidence.is_bad_request() {
         return false;
     }
-    evidence.has_code(&REFUSAL_CODES)
+    (evidence.has_code(&INVALID_PROMPT) && evidence.says(&AGAINST_POLICY))
         || evidence.says(&BLOCKED)
         || (is_forbidden && (evidence.is_flagged || evidence.says(&FLAGGED)))
 }

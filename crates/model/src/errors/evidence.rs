@@ -28,6 +28,11 @@ const SERVER_FAULT_CODES: [&str; 4] = [
     "overloaded_error",
     "internal_server_error",
 ];
+const RATE_LIMIT_CODES: [&str; 3] = [
+    "rate_limit_error",
+    "rate_limit_exceeded",
+    "resource_exhausted",
+];
 
 pub struct Evidence {
     /// The response's, or else the one that the error implies.
@@ -116,6 +121,7 @@ fn is_any_of(codes: &[String], known: &[&str]) -> bool {
 fn implied_status(error: &Value, codes: &[String]) -> Option<u16> {
     match error["code"].as_u64().map(u16::try_from) {
         Some(Ok(code @ 400..)) => Some(code),
+        _ if is_any_of(codes, &RATE_LIMIT_CODES) => Some(429),
         _ => is_any_of(codes, &SERVER_FAULT_CODES).then_some(500),
     }
 }

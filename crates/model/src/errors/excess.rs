@@ -36,8 +36,9 @@ const OVERFLOW_WORDS: [&str; 17] = [
 const LACK_OF_MEMORY: [&str; 4] = ["memory", "failed to load", "allocate", "kv cache"];
 /// An account's tokens a minute, which one request exceeds.
 const OVER_ALLOWANCE: [&str; 1] = ["request too large for"];
-const OUTPUT_LIMIT: [&str; 9] = [
+const OUTPUT_LIMIT: [&str; 10] = [
     "output tokens",
+    "messages or completion",
     "for the completion",
     "in the completion",
     "in the output",
@@ -67,7 +68,8 @@ static PROMPT: LazyLock<Regex> = LazyLock::new(|| {
 /// vLLM stops counting a prompt once the request is too long.
 static LEAST_PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(&[r"at least (\d+) input tokens"]));
 /// The prompt and the output limit together.
-static TOTAL: LazyLock<Regex> = LazyLock::new(|| pattern(&[r"[,(] ?requested:? (\d+)"]));
+static TOTAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&[r"[,(] ?requested:? (\d+)", r"you requested (\d+) tokens"]));
 
 pub struct Excess {
     pub message: String,
@@ -107,13 +109,14 @@ impl Excess {
         let prompt = self
             .prompt
             .or(self.least_prompt.filter(|least| *least >= window))
-            .or_else(|| self.total?.checked_sub(limit?))?;
+            .or_else(|| Some(without_limit(self.total?, limit?)))?;
         Some(window.saturating_sub(prompt))
     }
 
     /// Whether the prompt alone is too long for the model.
     pub fn is_overflow(&self, limit: Option<u32>) -> bool {
-        let has_no_room = self.room(limit).map_or(!self.names_limit, |room| room == 0);
+        let may_be_the_limit = self.names_limit || self.total.is_some();
+        let has_no_room = self.room(limit).map_or(!may_be_the_limit, |room| room == 0);
         self.is_context && has_no_room
     }
 
@@ -129,6 +132,11 @@ impl Excess {
             None => format!("the provider rejects the output limit. Lower {flag}. {message}"),
         }
     }
+}
+
+/// A total that is less than the limit cannot include it.
+fn without_limit(total: u32, limit: u32) -> u32 {
+    total.checked_sub(limit).unwrap_or(total)
 }
 
 fn says_overflow(evidence: &Evidence) -> bool {

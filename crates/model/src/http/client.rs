@@ -68,8 +68,12 @@ impl Client {
     pub async fn ask(&self, prompt: &Prompt, wasted: &mut Usage) -> Result<Answer, Fault> {
         let mut call = self.first_call(prompt);
         loop {
-            let mut partial = Partial::default();
-            let outcome = self.converse(&call, &mut partial).await;
+            let mut in_flight = InFlight {
+                partial: Partial::default(),
+                wasted,
+            };
+            let outcome = self.converse(&call, &mut in_flight.partial).await;
+            let mut partial = in_flight.land();
             let usage = partial.total_usage();
             let outcome = outcome
                 .or_else(|diagnosis| partial.end_with(diagnosis))
@@ -168,6 +172,24 @@ impl Client {
             partial.begin_next_request();
         }
         Err(Fault::Rejected("the provider keeps continuing the reply".into()).into())
+    }
+}
+
+/// Counts what a request has used if the run stops, and so drops it, before its end.
+struct InFlight<'a> {
+    partial: Partial,
+    wasted: &'a mut Usage,
+}
+
+impl InFlight<'_> {
+    fn land(mut self) -> Partial {
+        std::mem::take(&mut self.partial)
+    }
+}
+
+impl Drop for InFlight<'_> {
+    fn drop(&mut self) {
+        *self.wasted = *self.wasted + self.partial.total_usage();
     }
 }
 

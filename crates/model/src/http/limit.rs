@@ -4,6 +4,7 @@ use crate::apis::adapter::Adapter;
 use crate::apis::call::Call;
 use crate::errors::excess::Excess;
 use crate::fault::Fault;
+use crate::settings::Settings;
 
 pub const FLAG: &str = "--max-output-tokens";
 /// A reply that a lower limit cut would be cut by our guess or by the account, not by the model.
@@ -20,8 +21,8 @@ pub fn remedy(excess: Excess, call: &Call, adapter: Adapter) -> Remedy {
     if excess.is_overflow(call.limit) {
         return Remedy::Overflow;
     }
-    if call.settings.max_output_tokens.is_some() {
-        return Remedy::None(Fault::Rejected(excess.advice(FLAG, call.limit)));
+    if let Some(flag) = flag_that_set_the_limit(call.settings) {
+        return Remedy::None(Fault::Rejected(excess.advice(flag, call.limit)));
     }
     let room = excess.room(call.limit);
     let is_enough = |room: u32| excess.is_context || room >= LEAST_GUESS;
@@ -32,9 +33,16 @@ pub fn remedy(excess: Excess, call: &Call, adapter: Adapter) -> Remedy {
             Remedy::AskWith(Some(room))
         }
         (Some(_), _) if !adapter.needs_limit() => Remedy::AskWith(None),
-        (Some(limit), _) if limit / 2 >= LEAST_GUESS => Remedy::AskWith(Some(limit / 2)),
+        (Some(limit @ 2..), _) if is_enough(limit / 2) => Remedy::AskWith(Some(limit / 2)),
         // No limit was sent, so none can be to blame.
         (None, None) if excess.is_context => Remedy::Overflow,
         _ => Remedy::None(Fault::Rejected(excess.advice(FLAG, call.limit))),
+    }
+}
+
+fn flag_that_set_the_limit(settings: &Settings) -> Option<&'static str> {
+    match settings.limit_in_extra_body() {
+        Some(_) => Some("the limit in --extra-body"),
+        None => settings.max_output_tokens.map(|_| FLAG),
     }
 }

@@ -115,8 +115,11 @@ impl<'a> Reader<'a> {
     fn absorb(&mut self, frames: Vec<Frame>) {
         let before = (self.partial.bytes(), self.is_over());
         for frame in frames {
+            // Asking again after such an end would give the model a second try.
+            let had_failed = self.partial.has_failed();
             if !self.partial.is_closed
                 && let Err(error) = self.absorb_frame(frame)
+                && !had_failed
             {
                 self.error.get_or_insert(error);
             }
