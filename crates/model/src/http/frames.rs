@@ -33,13 +33,16 @@ pub struct Framer {
 
 impl Framer {
     pub fn push(&mut self, chunk: &[u8]) -> Vec<Frame> {
-        for &byte in chunk {
-            match byte {
-                b'\n' if self.follows_carriage_return => {}
-                b'\n' | b'\r' => self.end_line(),
-                _ => self.line.push(byte),
+        for piece in chunk.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+            match piece {
+                b"\n" if self.follows_carriage_return => {}
+                [text @ .., b'\n' | b'\r'] => {
+                    self.line.extend_from_slice(text);
+                    self.end_line();
+                }
+                _ => self.line.extend_from_slice(piece),
             }
-            self.follows_carriage_return = byte == b'\r';
+            self.follows_carriage_return = piece.ends_with(b"\r");
         }
         std::mem::take(&mut self.frames)
     }
