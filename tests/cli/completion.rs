@@ -292,7 +292,7 @@ fn retrievers_are_scored_by_setting_and_an_endpoint_can_embed() {
     assert!((6.0..11.0).contains(&later("random")["acc@1"].as_f64().unwrap()));
     // Before the last first use, one import is left that the file has not used.
     later("usage --out usage");
-    let log = records(&dir.read("usage/log.jsonl"));
+    let log = dir.log("usage");
     assert_eq!(
         log.iter()
             .find(|entry| entry["id"] == "python/cross_file_first/11")

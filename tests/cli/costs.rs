@@ -112,7 +112,7 @@ fn a_request_that_is_given_up_counts_what_it_has_reported() {
 #[test]
 fn a_report_shows_the_cost_of_each_pass_and_the_waste() {
     let dir = scratch();
-    let solution = dir.one_task()["solution"].as_str().unwrap().to_owned();
+    let solution = dir.one_solution();
     let mock = Mock::start(move |_, number| match number {
         0 => chat("Half", "timeout"),
         1 => chat("No.", "stop"),

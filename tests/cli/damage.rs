@@ -133,7 +133,7 @@ fn unknown_event(dice: &mut Dice) -> String {
 #[test]
 fn no_damage_makes_a_failing_verdict() {
     let dir = scratch();
-    let solution = dir.one_task()["solution"].as_str().unwrap().to_owned();
+    let solution = dir.one_solution();
     for (api, fixture) in fixture_list("provider-streams.json").iter().enumerate() {
         let stream = Stream::of(fixture, &solution);
         let mock = Mock::start(move |_, number| {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, chat, delta, event_stream};
+use crate::mock::{Mock, Reply, chat, delta, event_stream, rejection};
 use crate::{KEY, ONE, fixture_list, lines, records, scratch, texts};
 
 const DONE: &str = "data: [DONE]\n\n";
@@ -73,7 +73,7 @@ fn without_finish(text: &str) -> Reply {
 #[test]
 fn a_server_that_never_names_a_finish_works_with_a_warning() {
     let dir = scratch();
-    let solution = dir.one_task()["solution"].as_str().unwrap().to_owned();
+    let solution = dir.one_solution();
     let mock = Mock::start(move |_, _| without_finish(&solution));
     let flags = format!("{} --repeats 4 --concurrency 1 --retries 0", mock.flags());
     let table = dir.ok(&format!("run edit {ONE} {flags} --out run"));
@@ -104,7 +104,7 @@ fn a_server_that_has_named_a_finish_must_always_do_so() {
 #[test]
 fn replies_without_a_finish_are_taken_back_once_the_server_names_one() {
     let dir = scratch();
-    let solution = dir.one_task()["solution"].as_str().unwrap().to_owned();
+    let solution = dir.one_solution();
     let mock = Mock::start(move |_, number| match number {
         0..4 => without_finish("Half"),
         _ => chat(&solution, "stop"),
@@ -125,7 +125,7 @@ fn a_server_that_counts_only_up_to_its_window_still_shows_an_overflow() {
              tokens and your prompt contains at least {} input tokens",
             65_537 - limit
         );
-        Reply::Json(400, json!({ "error": { "message": message } }).to_string())
+        rejection(400, &message)
     });
     let flags = format!("{} --api completions", mock.flags());
     dir.ok(&format!("run edit {ONE} {flags} --out run"));

@@ -129,6 +129,10 @@ impl Scratch {
         records(&self.ok(&format!("generate {ONE}"))).remove(0)
     }
 
+    pub fn one_solution(&self) -> String {
+        self.one_task()["solution"].as_str().unwrap().to_owned()
+    }
+
     pub fn log(&self, run: &str) -> Vec<Value> {
         records(&self.read(&format!("{run}/log.jsonl")))
     }

@@ -44,6 +44,13 @@ pub fn delta(text: &str) -> Value {
     json!({ "choices": [{ "delta": { "content": text } }] })
 }
 
+pub fn rejection(status: u16, message: &str) -> Reply {
+    Reply::Json(
+        status,
+        json!({ "error": { "message": message } }).to_string(),
+    )
+}
+
 pub fn event_stream(events: &[Value]) -> String {
     let framed = |event| format!(": ping\n\ndata: {event}\n\n");
     events.iter().map(framed).collect()

@@ -3,10 +3,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, chat, delta};
-use crate::{KEY, fixture_list, lines, records, scratch};
-
-const ONE_TASK: &str = "run edit --seed 1 --difficulty easy --family swap-args";
+use crate::mock::{Mock, Reply, chat, delta, rejection};
+use crate::{KEY, ONE, fixture_list, lines, scratch};
 
 /// `provider-streams.json` holds a response of each API. CI checks it against the official SDKs' types.
 #[test]
@@ -23,7 +21,7 @@ fn every_api_yields_the_reply_its_reasoning_and_its_usage_and_a_short_stream_is_
             }
         });
         dir.ok(&format!(
-            "{ONE_TASK} {} --base-url {} --effort low --out run",
+            "run edit {ONE} {} --base-url {} --effort low --out run",
             stream["flags"].as_str().unwrap(),
             mock.url
         ));
@@ -62,10 +60,7 @@ fn a_wrong_key_stops_the_run_and_is_never_written_down() {
     let dir = scratch();
     let mock = Mock::start(|_, number| match number {
         0 => chat(&format!("your key is {KEY}"), "stop"),
-        _ => Reply::Json(
-            401,
-            json!({ "error": { "message": format!("bad key {KEY}") } }).to_string(),
-        ),
+        _ => rejection(401, &format!("bad key {KEY}")),
     });
     let (stdout, stderr) = dir.output(
         &format!(
@@ -91,7 +86,7 @@ fn a_wrong_key_stops_the_run_and_is_never_written_down() {
     );
     dir.fails(
         &format!(
-            "{ONE_TASK} {} --extra-body {{\"user\":\"{KEY}\"}}",
+            "run edit {ONE} {} --extra-body {{\"user\":\"{KEY}\"}}",
             mock.flags()
         ),
         1,
@@ -106,7 +101,7 @@ fn an_unreachable_server_is_named() {
         .local_addr()
         .unwrap();
     scratch().fails(
-        &format!("{ONE_TASK} --model openai-compatible/m --base-url http://{address}"),
+        &format!("run edit {ONE} --model openai-compatible/m --base-url http://{address}"),
         1,
         "cannot reach",
     );
@@ -156,7 +151,7 @@ fn a_default_limit_that_the_model_rejects_is_dropped() {
         }
     });
     assert_eq!(
-        scratch().json(&format!("{ONE_TASK} {}", mock.flags()), 0)["reasons"],
+        scratch().json(&format!("run edit {ONE} {}", mock.flags()), 0)["reasons"],
         json!({ "no-edits": 1 })
     );
 }
@@ -187,7 +182,13 @@ fn cost_comes_from_the_configuration_and_stops_the_run() {
         3
     );
     assert!((dir.json("resume run", 0)["cost"].as_f64().unwrap() - 4.0).abs() < 1e-9);
-    assert!(dir.json(&format!("{ONE_TASK} {} --out unpriced", mock.flags()), 0)["cost"].is_null());
+    assert!(
+        dir.json(
+            &format!("run edit {ONE} {} --out unpriced", mock.flags()),
+            0
+        )["cost"]
+            .is_null()
+    );
     let priced = dir.json("resume unpriced --input-price 100 --output-price 1000", 0);
     assert!((priced["cost"].as_f64().unwrap() - 0.4).abs() < 1e-9);
     dir.fails(
@@ -232,7 +233,7 @@ fn two_hundred_and_fifty_six_requests_are_in_flight_at_once() {
     assert_eq!(
         scratch().json(
             &format!(
-                "{ONE_TASK} {} --repeats 256 --concurrency 256 --retries 0",
+                "run edit {ONE} {} --repeats 256 --concurrency 256 --retries 0",
                 mock.flags()
             ),
             0
@@ -247,15 +248,18 @@ fn two_hundred_and_fifty_six_requests_are_in_flight_at_once() {
 fn a_command_is_a_model_and_its_failure_is_a_fault() {
     let dir = scratch();
     dir.ok(&format!(
-        "{ONE_TASK} --model cmd/echo --command cat --out run"
+        "run edit {ONE} --model cmd/echo --command cat --out run"
     ));
     assert!(
-        records(&dir.read("run/log.jsonl"))[0]["reply"]
+        dir.log("run")[0]["reply"]
             .as_str()
             .unwrap()
             .ends_with("Change nothing else.")
     );
-    let failed = dir.json(&format!("{ONE_TASK} --model cmd/broken --command false"), 1);
+    let failed = dir.json(
+        &format!("run edit {ONE} --model cmd/broken --command false"),
+        1,
+    );
     assert_eq!(
         (&failed["errors"], &failed["score"]),
         (&json!(1), &Value::Null)

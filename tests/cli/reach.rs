@@ -27,7 +27,7 @@ fn ids(dir: &Scratch, file: &str) -> BTreeSet<String> {
 fn answers_of_clean_run(dir: &Scratch) -> impl Fn(&Request) -> Reply + Send + Sync + use<> {
     dir.ok(&format!("{LADDER} --model control/slip-0.1 --out clean"));
     let tasks = records(&dir.read("clean/tasks.jsonl"));
-    let log = records(&dir.read("clean/log.jsonl"));
+    let log = dir.log("clean");
     move |request| {
         let task = tasks
             .iter()
@@ -143,7 +143,7 @@ fn a_corrected_verdict_sends_the_ladder_another_way() {
     let dir = scratch();
     dir.ok(&format!("{LADDER} --model control/slip-0.02 --out run"));
     assert_eq!(dir.json("regrade run", 0)["answered"], 24);
-    let mut log = records(&dir.read("run/log.jsonl"));
+    let mut log = dir.log("run");
     assert_eq!(log[0]["verdict"]["passed"], true);
     log[0]["reply"] = json!("No.");
     dir.write("run/log.jsonl", lines(&log));

@@ -2,15 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::mock::{Mock, Reply, Request, chat};
+use crate::mock::{Mock, Request, chat, rejection};
 use crate::{ONE, scratch};
-
-fn rejection(status: u16, message: &str) -> Reply {
-    Reply::Json(
-        status,
-        json!({ "error": { "message": message } }).to_string(),
-    )
-}
 
 /// The requests of a run in which each is rejected with this message.
 fn requests_of(arguments: &str, message: &'static str) -> Vec<Request> {

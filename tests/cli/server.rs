@@ -302,7 +302,7 @@ fn a_kill_among_200_uploads_loses_none_that_was_acknowledged() {
     let digest = serde_json::from_str::<Value>(&dir.read("run/manifest.json")).unwrap()["prepared"]
         ["digest"]
         .clone();
-    let replies = crate::records(&dir.read("run/log.jsonl"));
+    let replies = dir.log("run");
     let tokens = Vec::from_iter(
         (0..20).map(|sender| dir.ok(&format!("token create sender{sender} {database}"))),
     );
