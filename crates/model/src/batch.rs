@@ -78,8 +78,8 @@ fn openai_result(line: &Value) -> Result<Answer, Failure> {
 
 fn success(adapter: Adapter, body: &Value) -> Result<Answer, Failure> {
     let mut partial = Partial::default();
-    let outcome = adapter.absorb(body, &mut partial);
-    conclude(partial, outcome)
+    let reading = adapter.absorb(body, &mut partial);
+    conclude(partial, reading)
 }
 
 fn failure(adapter: Adapter, status: u16, body: &Value) -> Result<Answer, Failure> {
@@ -89,13 +89,11 @@ fn failure(adapter: Adapter, status: u16, body: &Value) -> Result<Answer, Failur
     conclude(partial, Err(diagnosis))
 }
 
-fn conclude(mut partial: Partial, outcome: Result<(), Diagnosis>) -> Result<Answer, Failure> {
+fn conclude(partial: Partial, reading: Result<(), Diagnosis>) -> Result<Answer, Failure> {
     let usage = partial.total_usage();
     let failed = |cause: &str| Failure::new(format!("the batch request failed: {cause}"), usage);
-    match outcome.or_else(|diagnosis| partial.end_with(diagnosis)) {
-        Ok(()) => partial
-            .into_answer()
-            .map_err(|fault| failed(fault.message())),
+    match partial.into_answer(reading) {
+        Ok(answer) => Ok(answer),
         Err(Diagnosis::TooLong(excess)) if excess.is_overflow(None) => {
             Ok(Answer::of("", Ending::ContextOverflow))
         }

@@ -5,8 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tokio::sync::{RwLock, RwLockReadGuard};
 
-/// So many answers to one question, all without a reason, prove that the server sends none.
-const ANSWERS_TO_PROVE: usize = 3;
+/// So many answers, to one question or in one batch, all without a reason, prove that the server
+/// sends none.
+pub const ANSWERS_TO_PROVE: usize = 3;
 
 #[derive(Default)]
 pub struct FinishWatch {

@@ -32,6 +32,7 @@ pub use answer::{Answer, Remark, Usage};
 pub use embeddings::Embeddings;
 pub use errors::diagnosis::confirm_overflow;
 pub use fault::{Failure, Fault};
+pub use finish_watch::ANSWERS_TO_PROVE;
 pub use model::{Account, Model, NO_FINISH_REASON};
 pub use network::{block_on, client_builder};
 pub use prices::Prices;

@@ -17,6 +17,13 @@ pub struct Prices {
     pub(crate) output: f64,
 }
 
+impl Usage {
+    /// Gives it a cost at these prices, unless it has one.
+    pub fn price_at(&mut self, prices: Option<Prices>) {
+        self.cost = self.cost.or_else(|| prices?.of(*self));
+    }
+}
+
 impl Prices {
     /// `None` if the provider did not say how many tokens it counted.
     pub fn of(self, usage: Usage) -> Option<f64> {

@@ -256,7 +256,7 @@ fn priced(mut entry: Entry, prices: Option<Prices>) -> Entry {
         Event::Answered(graded) | Event::Regraded(graded) => &mut graded.answer.usage,
         Event::Fault(failure) => &mut failure.usage,
     };
-    usage.cost = usage.cost.or_else(|| prices?.of(*usage));
+    usage.price_at(prices);
     entry
 }
 

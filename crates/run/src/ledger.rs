@@ -76,7 +76,7 @@ impl<'a> Ledger<'a> {
     }
 
     fn pay_for(&self, usage: &mut Usage) {
-        usage.cost = usage.cost.or_else(|| self.prices?.of(*usage));
+        usage.price_at(self.prices);
         self.spent.update(|spent| spent + usage.cost.unwrap_or(0.0));
     }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use repobench_common::{Ending, jsonl};
-use repobench_model::{Answer, Failure, Usage, batch, surrogates};
+use repobench_model::{ANSWERS_TO_PROVE, Answer, Failure, Usage, batch, surrogates};
 use repobench_patch::internal::read_reply;
 use serde::Deserialize;
 use serde_json::Value;
@@ -22,8 +22,6 @@ use crate::task::Task;
 use crate::task_file::{OneBenchmark, tasks_in_file};
 
 const TASKS_IN_BATCH: usize = 32;
-/// So many results, all without a finish reason, prove that their server sends none.
-const RESULTS_TO_PROVE: usize = 3;
 
 #[derive(Deserialize)]
 struct Record {
@@ -73,13 +71,9 @@ impl Replies {
 
     /// A batch's result without a finish reason is a fault, unless its server never sends one.
     fn doubt_unfinished(&mut self) {
-        let outcomes = || self.by_id.values().map(|reply| &reply.outcome);
-        let answers: Vec<&Answer> = outcomes().flatten().collect();
-        let unfinished = answers
-            .iter()
-            .filter(|answer| answer.lacks_finish())
-            .count();
-        if unfinished >= RESULTS_TO_PROVE && !answers.into_iter().any(Answer::has_named_stop) {
+        let answers = || self.by_id.values().flat_map(|reply| &reply.outcome);
+        let unfinished = answers().filter(|answer| answer.lacks_finish()).count();
+        if unfinished >= ANSWERS_TO_PROVE && !answers().any(Answer::has_named_stop) {
             return;
         }
         for reply in self.by_id.values_mut() {

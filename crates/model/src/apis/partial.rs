@@ -99,7 +99,7 @@ impl Partial {
     }
 
     /// Ends the answer with an error that is the model's. Any other is given back.
-    pub fn end_with(&mut self, diagnosis: Diagnosis) -> Result<(), Diagnosis> {
+    fn end_with(&mut self, diagnosis: Diagnosis) -> Result<(), Diagnosis> {
         match diagnosis {
             Diagnosis::Refused => self.finish_as(Ending::Refused),
             Diagnosis::CutOff => self.finish_as(Ending::Length),
@@ -131,13 +131,15 @@ impl Partial {
         self.earlier_usage + self.usage
     }
 
-    pub fn into_answer(mut self) -> Result<Answer, Fault> {
+    /// `reading` is what came of reading the response.
+    pub fn into_answer(mut self, reading: Result<(), Diagnosis>) -> Result<Answer, Diagnosis> {
+        reading.or_else(|diagnosis| self.end_with(diagnosis))?;
         if self.finish.is_none() && self.is_closed && !self.text.is_empty() {
             self.remark(Remark::NoFinishReason);
             self.finish_as(Ending::Stop);
         }
         let Some(finish) = self.finish else {
-            return Err(Fault::passing("the response ended before the reply did"));
+            return Err(Fault::passing("the response ended before the reply did").into());
         };
         Ok(Answer {
             usage: self.total_usage(),

@@ -72,13 +72,10 @@ impl Client {
                 partial: Partial::default(),
                 wasted,
             };
-            let outcome = self.converse(&call, &mut in_flight.partial).await;
-            let mut partial = in_flight.land();
+            let reading = self.converse(&call, &mut in_flight.partial).await;
+            let partial = in_flight.land();
             let usage = partial.total_usage();
-            let outcome = outcome
-                .or_else(|diagnosis| partial.end_with(diagnosis))
-                .and_then(|()| Ok(partial.into_answer()?));
-            let diagnosis = match outcome {
+            let diagnosis = match partial.into_answer(reading) {
                 Ok(answer) => return Ok(under_limit(answer, call.limit)),
                 Err(diagnosis) => diagnosis,
             };

@@ -78,40 +78,25 @@ impl LocalModel {
     }
 
     fn answer(&self, request: &Request) -> Result<Answer> {
-        let prompt = self.encode(&request.prompt)?;
+        let templated = match &request.prompt {
+            Prompt::Chat(messages) => chat_text(&self.tokenizer_config, messages)?,
+            Prompt::Raw(_) => None,
+        };
+        let prompt = match &templated {
+            // The template writes the special tokens itself.
+            Some(text) => self.tokenizer.encode(text, false)?,
+            None => self.tokenizer.encode(&request.prompt.text(), true)?,
+        };
         let context = self.config.max_position_embeddings;
         if prompt.len() >= context {
             return Ok(Answer::of("", Ending::ContextOverflow));
         }
         let room = (context - prompt.len()).min(self.output_limit() as usize);
-        let opening = self.reasoning_opened_by(&request.prompt)?;
+        let opening = templated.as_deref().map_or("", reasoning_opened_by);
         let is_enough = |text: &str| (request.is_enough)(&format!("{opening}{text}"));
         let mut answer = self.generate(&prompt, room, is_enough)?;
         answer.reply.insert_str(0, opening);
         Ok(answer)
-    }
-
-    /// Some templates write the tag themselves. Without it, reasoning would pass for the answer.
-    fn reasoning_opened_by(&self, prompt: &Prompt) -> Result<&'static str> {
-        let Prompt::Chat(messages) = prompt else {
-            return Ok("");
-        };
-        let text = chat_text(&self.tokenizer_config, messages)?.unwrap_or_default();
-        Ok(if text.trim_end().ends_with(THINK) {
-            THINK
-        } else {
-            ""
-        })
-    }
-
-    fn encode(&self, prompt: &Prompt) -> Result<Vec<u32>> {
-        if let Prompt::Chat(messages) = prompt
-            && let Some(text) = chat_text(&self.tokenizer_config, messages)?
-        {
-            // The template writes the special tokens itself.
-            return self.tokenizer.encode(&text, false);
-        }
-        self.tokenizer.encode(&prompt.text(), true)
     }
 
     /// Writes up to `room` tokens.
@@ -155,6 +140,15 @@ impl LocalModel {
     fn sampler(&self) -> LogitsProcessor {
         let seed = getrandom::u64().unwrap_or(0);
         LogitsProcessor::new(seed, self.settings.temperature, self.settings.top_p)
+    }
+}
+
+/// Some templates write the tag themselves. Without it, reasoning would pass for the answer.
+fn reasoning_opened_by(prompt: &str) -> &'static str {
+    if prompt.trim_end().ends_with(THINK) {
+        THINK
+    } else {
+        ""
     }
 }
 
