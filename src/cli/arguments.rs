@@ -1,7 +1,7 @@
 //! The arguments that choose edit tasks, which `run edit`, `generate` and `audit` share.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
@@ -52,9 +52,9 @@ pub struct TaskChoice {
     /// Multiplies files, decoys and edits. A hard task has about 60,000 tokens for each step
     #[arg(long, value_delimiter = ',', value_name = "N,..", value_parser = scale_parser())]
     scale: Vec<u32>,
-    /// Cut the tasks from this repository instead of generating code
-    #[arg(long, value_name = "REPO")]
-    pub from: Option<PathBuf>,
+    /// Cut the tasks from these repositories instead of generating code
+    #[arg(long, value_name = "REPO", num_args = 1..)]
+    from: Vec<PathBuf>,
 }
 
 fn scale_parser() -> RangedI64ValueParser<u32> {
@@ -70,6 +70,14 @@ fn seed_range(text: &str) -> Result<Range<u64>, &'static str> {
 fn parse_range(text: &str) -> Option<Range<u64>> {
     let (start, end) = text.split_once("..")?;
     Some(start.trim().parse().ok()?..end.trim().parse().ok()?)
+}
+
+/// Commas divide a list, as in the other flags, unless a folder has that very name.
+fn listed_in(path: &Path) -> Vec<PathBuf> {
+    match path.to_str() {
+        Some(list) if !path.exists() => list.split(',').map(PathBuf::from).collect(),
+        _ => vec![path.to_owned()],
+    }
 }
 
 fn fresh_seed() -> Range<u64> {
@@ -88,14 +96,22 @@ impl TaskChoice {
     }
 
     pub fn generate(&self, seeds: Range<u64>) -> Result<Box<dyn Iterator<Item = Generated>>> {
-        generate_edits(seeds, &self.selection(), self.from.as_deref())
+        generate_edits(seeds, &self.selection(), &self.repositories())
+    }
+
+    pub fn repositories(&self) -> Vec<PathBuf> {
+        self.from.iter().flat_map(|path| listed_in(path)).collect()
+    }
+
+    pub fn names_a_format(&self) -> bool {
+        !self.format.is_empty()
     }
 
     pub fn reach_selection(&self, steps: &[u32]) -> ReachSelection {
         let of_edit = [
             ("--difficulty", !self.difficulty.is_empty()),
             ("--scale", !self.scale.is_empty()),
-            ("--from", self.from.is_some()),
+            ("--from", !self.from.is_empty()),
         ];
         if let Some((flag, _)) = of_edit.into_iter().find(|(_, is_given)| *is_given) {
             wrong_usage(&format!(

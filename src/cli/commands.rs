@@ -21,7 +21,10 @@ Examples:
   repobench report runs/* --html report.html
   repobench pack src > prompt.md; repobench apply reply.md
 
-Exit status: 0 done, whatever the score; 1 refused, failed or incomplete; 2 wrong usage.";
+Exit status: 0 done, whatever the score; 1 refused, failed or incomplete; 2 wrong usage;
+3 a score below --fail-under.";
+/// 1 is a failure, and 2 is wrong usage.
+const UNDER_THE_GATE: u8 = 3;
 
 /// Measures how well a language model works in a repository
 #[derive(Parser)]
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
     match Cli::parse().command.execute() {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::FellShort) => ExitCode::FAILURE,
+        Ok(Status::UnderTheGate) => ExitCode::from(UNDER_THE_GATE),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(&format!("error: {error:#}"));

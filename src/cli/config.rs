@@ -20,7 +20,7 @@ struct Config {
 #[command(next_help_heading = "Model")]
 pub struct ModelChoice {
     /// provider/model, or an alias; several give one run each. Providers: openai, anthropic,
-    /// google, openrouter, ollama, openai-compatible, local, cmd, control [default: a tiny local
+    /// google, openrouter, ollama, openai-compatible, local, cmd, agent, control [default: a tiny local
     /// model]
     #[arg(long, value_delimiter = ',', value_name = "M,..")]
     model: Vec<String>,

@@ -27,7 +27,7 @@ impl Leaderboard {
         }
         ensure!(
             !ranking.models.is_empty(),
-            "there is no complete standard run to rank"
+            "there is no complete run to rank"
         );
         if self.json {
             print_json(&ranking.models)?;

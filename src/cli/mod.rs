@@ -10,6 +10,7 @@ mod commands;
 mod conclusion;
 mod config;
 mod families;
+mod gate;
 mod generate;
 mod grade;
 mod leaderboard;

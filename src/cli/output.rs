@@ -10,6 +10,8 @@ pub enum Status {
     Done,
     /// The command has said why.
     FellShort,
+    /// A score is below `--fail-under`.
+    UnderTheGate,
 }
 
 impl Status {

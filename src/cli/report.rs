@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use repobench_report::{Results, Summary, Table, View, compare, export, html, overviews};
 
+use super::gate::Gate;
 use super::output::{Status, print, print_json, print_one_or_all, tell, wrong_usage};
 use super::stored_runs::load_runs;
 
@@ -30,12 +31,18 @@ pub struct Report {
     /// Print CSV, with a row for each answer
     #[arg(long, group = "style")]
     csv: bool,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 impl Report {
     pub fn execute(self) -> Result<Status> {
+        self.gate.guard(self.report())
+    }
+
+    fn report(&self) -> Result<Status> {
         let runs = load_runs(&self.runs)?;
-        let summaries: Vec<Summary> = runs.iter().map(Summary::of).collect();
+        let summaries = Summary::of_all(&runs);
         if let Some(folder) = &self.export {
             let [only] = &runs[..] else {
                 wrong_usage("--export takes one run");
@@ -54,9 +61,7 @@ impl Report {
         } else {
             print(&terminal(&runs, &summaries))?;
         }
-        Ok(Status::done_if(
-            summaries.iter().all(|summary| summary.complete),
-        ))
+        Ok(self.gate.status_of(&summaries))
     }
 }
 

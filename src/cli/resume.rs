@@ -8,6 +8,7 @@ use repobench_report::Results;
 use repobench_run::{Attempt, Benchmark, RunFolder, execute, merge, regrade};
 
 use super::conclusion::{AttemptEnd, conclude};
+use super::gate::Gate;
 use super::output::{Status, print_json, tell, wrong_usage};
 
 /// The settings that shape a reply, and so cannot change within a run.
@@ -19,16 +20,15 @@ const FIXED: [&str; 5] = ["api", "effort", "temperature", "top_p", "extra_body"]
 pub struct Resume {
     /// The run's folder
     run: PathBuf,
-    /// Ask again where the output limit or the context cut an answer short. A new
-    /// --max-output-tokens or --context implies it
+    /// Ask again where the output limit, the context or an agent's time limit cut an answer short. A
+    /// new --max-output-tokens or --context implies it
     #[arg(long)]
     retry_limited: bool,
     /// Stop once the run has cost this many US dollars in all
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    result: Outcome,
     #[command(flatten)]
     settings: Settings,
 }
@@ -49,12 +49,28 @@ fn shape_replies_alike(a: &Settings, b: &Settings) -> bool {
         && a.extra_body == b.extra_body
 }
 
-fn finish(path: &Path, end: &AttemptEnd, json: bool) -> Result<Status> {
-    let summary = conclude(path, end, json)?.summary;
-    if json {
-        print_json(&summary)?;
+/// What is made of the run's result.
+#[derive(clap::Args)]
+struct Outcome {
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    gate: Gate,
+}
+
+impl Outcome {
+    fn finish(&self, path: &Path, end: &AttemptEnd) -> Result<Status> {
+        self.gate.guard(self.show(path, end))
     }
-    Ok(Status::done_if(summary.complete))
+
+    fn show(&self, path: &Path, end: &AttemptEnd) -> Result<Status> {
+        let summary = conclude(path, end, self.json)?.summary;
+        if self.json {
+            print_json(&summary)?;
+        }
+        Ok(self.gate.status_of(&[summary]))
+    }
 }
 
 impl Resume {
@@ -83,7 +99,7 @@ impl Resume {
             stop: execute(&mut folder, model.as_ref(), attempt)?,
             had_cost_limit: self.max_cost.is_some(),
         };
-        finish(&self.run, &end, self.json)
+        self.result.finish(&self.run, &end)
     }
 
     /// Connects with the stored settings under the given ones, and stores the result.
@@ -112,16 +128,15 @@ impl Resume {
 pub struct Regrade {
     /// The run's folder
     run: PathBuf,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    result: Outcome,
 }
 
 impl Regrade {
     pub fn execute(self) -> Result<Status> {
         let changed = regrade(&RunFolder::reopen(&self.run)?)?;
         tell(&format!("{changed} verdicts changed"));
-        finish(&self.run, &AttemptEnd::default(), self.json)
+        self.result.finish(&self.run, &AttemptEnd::default())
     }
 }
 
@@ -134,14 +149,13 @@ pub struct Merge {
     /// A new folder for the whole run
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    result: Outcome,
 }
 
 impl Merge {
     pub fn execute(self) -> Result<Status> {
         let merged = merge(&self.runs, &self.out)?;
-        finish(&merged.path, &AttemptEnd::default(), self.json)
+        self.result.finish(&merged.path, &AttemptEnd::default())
     }
 }

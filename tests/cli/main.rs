@@ -1,5 +1,7 @@
 //! The real binary, run in scratch folders against local mocks. One test binary keeps the build short.
 
+#[cfg(unix)]
+mod agents;
 mod apply;
 mod completion;
 mod costs;
@@ -20,6 +22,10 @@ mod requests;
 mod resume;
 #[cfg(feature = "server")]
 mod server;
+mod services;
+mod team;
+mod tools;
+mod turns;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -2,14 +2,17 @@
 
 mod dice;
 mod ending;
+mod folder_changes;
 pub mod jsonl;
 mod message;
 pub mod names;
 mod reason;
 mod rounding;
+pub mod tools;
 
 pub use dice::Dice;
 pub use ending::Ending;
+pub use folder_changes::FolderChanges;
 pub use message::Message;
 pub use reason::Reason;
 pub use rounding::round;

@@ -47,4 +47,8 @@ pub enum Reason {
     Refused,
     /// The prompt does not fit the model's context.
     ContextOverflow,
+    /// The model was still calling tools at its last turn.
+    OutOfTurns,
+    /// The agent was still at work at its time limit.
+    OutOfTime,
 }

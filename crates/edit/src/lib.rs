@@ -6,10 +6,12 @@
 //! - `generate` makes tasks. All that is particular to a family is in that family's file.
 //! - `audit` tests the grader on generated tasks. No other module imports it.
 //! - `reach` is the second benchmark: its own tasks, families, ladder and audit, on the first four.
+//! - `interact` puts a task of either benchmark to a model in turns, through tools or as an agent.
 
 pub mod audit;
 mod generate;
 mod grade;
+pub mod interact;
 mod program;
 pub mod reach;
 mod task;
@@ -17,5 +19,5 @@ mod task;
 mod tests;
 
 pub use generate::{Generated, Repository, file_listing};
-pub use grade::{Refusal, Verdict, grade};
+pub use grade::{Refusal, Verdict, WorkEnd, grade};
 pub use task::{Difficulty, EDITION, EchoLimits, Family, MAX_SCALE, Selection, Slot, Task};

@@ -2,8 +2,10 @@
 
 use std::ops::Add;
 
-use repobench_common::Ending;
+use repobench_common::tools::ToolCall;
+use repobench_common::{Ending, FolderChanges};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// Tokens as the provider counted them.
 /// `input` includes `cached` and `cache_writes`, and `output` includes `reasoning`.
@@ -63,6 +65,10 @@ pub enum Remark {
     CalledTools,
     /// The server stopped it for repeating itself.
     Looped,
+    /// The provider could not read the model's tool call.
+    UnreadableCall,
+    /// The agent was ended at its time limit.
+    TimedOut,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +77,15 @@ pub struct Answer {
     pub reply: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub reasoning: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ToolCall>,
+    /// In a conversation: the answer in its API's own items, as they go back with the next turn.
+    /// They hold the signed or encrypted reasoning.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub native: Vec<Value>,
+    /// Of an agent, whose `reply` is only what it printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<FolderChanges>,
     pub finish: Ending,
     /// The provider's own word.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -103,10 +118,44 @@ impl Answer {
         self.remarks.contains(&Remark::NoFinishReason)
     }
 
+    /// Every text in it that the model may have written.
+    pub fn for_each_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        visit(&mut self.reply);
+        visit(&mut self.reasoning);
+        for call in &mut self.calls {
+            visit(&mut call.name);
+            visit(&mut call.arguments);
+        }
+        for item in &mut self.native {
+            for_each_string(item, visit);
+        }
+        if let Some(changes) = &mut self.changes {
+            let texts = changes.files.values_mut().flatten();
+            texts.chain(&mut changes.refusal).for_each(visit);
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.reply.is_empty() && self.calls.is_empty() && self.changes.is_none()
+    }
+
     /// A prompt that was turned away has no usage, and costs nothing.
     pub fn is_free(&self) -> bool {
         matches!(self.finish, Ending::ContextOverflow | Ending::Refused)
-            && self.reply.is_empty()
+            && self.is_blank()
             && self.usage.is_empty()
+    }
+}
+
+fn for_each_string(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| for_each_string(item, visit)),
+        Value::Object(fields) => fields
+            .values_mut()
+            .for_each(|field| for_each_string(field, visit)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }

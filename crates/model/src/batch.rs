@@ -79,20 +79,24 @@ fn openai_result(line: &Value) -> Result<Answer, Failure> {
 fn success(adapter: Adapter, body: &Value) -> Result<Answer, Failure> {
     let mut partial = Partial::default();
     let reading = adapter.absorb(body, &mut partial);
-    conclude(partial, reading)
+    conclude(adapter, partial, reading)
 }
 
 fn failure(adapter: Adapter, status: u16, body: &Value) -> Result<Answer, Failure> {
     let mut partial = Partial::default();
     adapter.absorb_usage(body, &mut partial);
     let diagnosis = classify(Some(status), &HeaderMap::new(), &body.to_string());
-    conclude(partial, Err(diagnosis))
+    conclude(adapter, partial, Err(diagnosis))
 }
 
-fn conclude(partial: Partial, reading: Result<(), Diagnosis>) -> Result<Answer, Failure> {
+fn conclude(
+    adapter: Adapter,
+    partial: Partial,
+    reading: Result<(), Diagnosis>,
+) -> Result<Answer, Failure> {
     let usage = partial.total_usage();
     let failed = |cause: &str| Failure::new(format!("the batch request failed: {cause}"), usage);
-    match partial.into_answer(reading) {
+    match adapter.conclude(partial, reading) {
         Ok(answer) => Ok(answer),
         Err(Diagnosis::TooLong(excess)) if excess.is_overflow(None) => {
             Ok(Answer::of("", Ending::ContextOverflow))

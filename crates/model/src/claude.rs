@@ -3,6 +3,7 @@
 /// The first that thinks by an effort. Earlier ones take only a budget.
 const FIRST_WITH_EFFORT: (u32, u32) = (4, 6);
 const FIRST_WITHOUT_SAMPLING: (u32, u32) = (4, 7);
+const FIRST_WITH_TEXT_EDITOR: (u32, u32) = (4, 0);
 /// A longer number is a date.
 const MOST_DIGITS: usize = 2;
 
@@ -12,6 +13,11 @@ pub fn takes_only_a_budget(name: &str) -> bool {
 
 pub fn takes_sampling(name: &str) -> bool {
     version(name).is_none_or(|version| version < FIRST_WITHOUT_SAMPLING)
+}
+
+/// Earlier ones take other versions of that tool.
+pub fn takes_the_text_editor(name: &str) -> bool {
+    version(name).is_none_or(|version| version >= FIRST_WITH_TEXT_EDITOR)
 }
 
 fn version(name: &str) -> Option<(u32, u32)> {

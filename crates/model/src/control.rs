@@ -1,7 +1,5 @@
 //! The controls: stand-ins for a model, whose right score is known in advance.
 
-use repobench_common::Ending;
-
 use crate::answer::Answer;
 use crate::fault::Fault;
 use crate::request::Request;
@@ -36,6 +34,6 @@ impl Control {
                 Fault::Fatal(why.to_owned())
             })?,
         };
-        Ok(Answer::of(reply, Ending::Stop))
+        Ok((request.acting_out)(reply))
     }
 }

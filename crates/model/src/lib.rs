@@ -1,11 +1,13 @@
 //! Models: who answers a prompt, and how a provider's faults are told from a model's answers.
 
+mod agent;
 mod answer;
 mod apis;
 pub mod batch;
 mod claude;
 mod command;
 mod control;
+mod dialogue;
 mod embeddings;
 #[cfg(feature = "local")]
 pub mod encoder;
@@ -25,10 +27,12 @@ mod retry;
 mod retry_after;
 mod secrets;
 mod settings;
+mod shell;
 pub mod surrogates;
 pub mod tokens;
 
 pub use answer::{Answer, Remark, Usage};
+pub use dialogue::{Dialogue, Offer, Response, Turn};
 pub use embeddings::Embeddings;
 pub use errors::diagnosis::confirm_overflow;
 pub use fault::{Failure, Fault};

@@ -1,11 +1,13 @@
 //! A model of any provider, behind one way to ask it.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use crate::agent::Agent;
 use crate::answer::{Answer, Usage};
 use crate::command::Command;
 use crate::control::Control;
@@ -51,7 +53,7 @@ impl Model {
             Backend::Http(client) => client.parameters(),
             #[cfg(feature = "local")]
             Backend::Local(model) => model.parameters(),
-            Backend::Control(_) | Backend::Command(_) => json!({}),
+            Backend::Control(_) | Backend::Command(_) | Backend::Agent(_) => json!({}),
         }
     }
 
@@ -59,6 +61,14 @@ impl Model {
     pub fn expect_prompts_of(&self, bytes: usize) {
         if let Backend::Http(client) = &self.backend {
             client.expect_prompts_of(bytes);
+        }
+    }
+
+    /// Tells it where the answers lie, which an agent must not be led to.
+    pub fn keep_away_from(&self, run_folder: &Path) -> Result<()> {
+        match &self.backend {
+            Backend::Agent(agent) => agent.keep_away_from(run_folder),
+            _ => Ok(()),
         }
     }
 
@@ -148,6 +158,7 @@ enum Backend {
     Control(Control),
     Http(Box<Client>),
     Command(Command),
+    Agent(Agent),
     #[cfg(feature = "local")]
     Local(Arc<LocalModel>),
 }
@@ -158,6 +169,7 @@ impl Backend {
         Ok(match provider {
             Provider::Control => Self::Control(Control::named(name).context("unknown control")?),
             Provider::Cmd => Self::Command(Command::new(settings)?),
+            Provider::Agent => Self::Agent(Agent::new(settings)?),
             #[cfg(feature = "local")]
             Provider::Local => Self::Local(Arc::new(LocalModel::load(name, settings).await?)),
             #[cfg(not(feature = "local"))]
@@ -172,8 +184,9 @@ impl Backend {
     async fn ask(&self, request: &Arc<Request>, wasted: &mut Usage) -> Result<Answer, Fault> {
         match self {
             Self::Control(control) => control.answer(request),
-            Self::Http(client) => client.ask(&request.prompt, wasted).await,
-            Self::Command(command) => command.ask(&request.prompt).await,
+            Self::Http(client) => client.ask(request, wasted).await,
+            Self::Command(command) => command.ask(&request.whole_prompt()).await,
+            Self::Agent(agent) => agent.ask(request, wasted).await,
             #[cfg(feature = "local")]
             Self::Local(model) => model.clone().ask(request.clone()).await,
         }

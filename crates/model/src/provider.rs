@@ -23,6 +23,7 @@ pub enum Provider {
     Compatible,
     Local,
     Cmd,
+    Agent,
     Control,
 }
 
@@ -54,7 +55,7 @@ impl Provider {
             Self::LmStudio   => ("http://localhost:1234/v1", "/v1", "", &["LM_API_TOKEN"]),
             Self::LlamaCpp   => ("http://localhost:9931/v1", "/v1", "", &["LLAMA_API_KEY"]),
             Self::Compatible => ("", "/v1", "OPENAI_BASE_URL", &["VLLM_API_KEY", "LLAMA_API_KEY", "LM_API_TOKEN", "OPENAI_API_KEY"]),
-            Self::Local | Self::Cmd | Self::Control => ("", "", "", &[]),
+            Self::Local | Self::Cmd | Self::Agent | Self::Control => ("", "", "", &[]),
         };
         Access {
             default_url: Some(default_url).filter(|url| !url.is_empty()),

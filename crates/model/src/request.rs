@@ -1,7 +1,12 @@
 //! What a model is asked.
 
-use repobench_common::Message;
+use std::collections::BTreeMap;
+
+use repobench_common::{Ending, Message};
 use serde::{Deserialize, Serialize};
+
+use crate::answer::Answer;
+use crate::dialogue::Dialogue;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -29,10 +34,16 @@ impl Prompt {
 
 pub struct Request {
     pub prompt: Prompt,
+    /// `None` if one reply is all that is asked for.
+    pub dialogue: Option<Dialogue>,
+    /// What an agent finds in its folder.
+    pub files: BTreeMap<String, String>,
     /// What `control/reference` answers. No other model sees it.
     pub reference: String,
     /// What `control/slip-P` answers, given P. `None` for a task without steps.
     pub with_slips: Box<dyn Fn(f64) -> Option<String> + Send + Sync>,
+    /// What a control says in this turn, given the reply that it has in mind.
+    pub acting_out: Box<dyn Fn(String) -> Answer + Send + Sync>,
     /// Lets an in-process model stop once more text could not change the verdict.
     pub is_enough: Box<dyn Fn(&str) -> bool + Send + Sync>,
 }
@@ -41,9 +52,21 @@ impl Request {
     pub fn new(prompt: Prompt, reference: &str) -> Self {
         Self {
             prompt,
+            dialogue: None,
+            files: BTreeMap::new(),
+            acting_out: Box::new(|reply| Answer::of(reply, Ending::Stop)),
             reference: reference.to_owned(),
             with_slips: Box::new(|_| None),
             is_enough: Box::new(|_| false),
         }
+    }
+
+    /// The prompt with the turns so far, as plain text.
+    pub fn whole_prompt(&self) -> Prompt {
+        let mut prompt = self.prompt.clone();
+        if let (Prompt::Chat(messages), Some(dialogue)) = (&mut prompt, &self.dialogue) {
+            messages.extend(dialogue.turns.iter().flat_map(|turn| turn.messages()));
+        }
+        prompt
     }
 }

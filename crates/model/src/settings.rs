@@ -26,6 +26,8 @@ const LIMIT_PLACES: [&str; 5] = [
     "/options/num_predict",
 ];
 const DEFAULT_CONCURRENCY: u16 = 8;
+const AGENTS_AT_ONCE: usize = 4;
+const AGENT_SECONDS: f64 = 1_800.0;
 const DEFAULT_RETRIES: u32 = 7;
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
 /// A model that reasons in silence is given this many timeouts.
@@ -58,7 +60,8 @@ pub struct Settings {
     /// The environment variable that holds the key, in place of the provider's usual one
     #[arg(long, value_name = "NAME")]
     pub api_key_env: Option<String>,
-    /// For cmd/ models: a shell command that reads the prompt and prints the reply
+    /// A shell command that reads the prompt on stdin. For cmd/ it prints the reply; for agent/ it
+    /// edits the files in its folder
     #[arg(long)]
     pub command: Option<String>,
     /// Which of the provider's APIs to use [default: chat; completions for base models]
@@ -86,14 +89,15 @@ pub struct Settings {
     /// A JSON object to merge into each request's body
     #[arg(long, value_name = "JSON", value_parser = json_object)]
     pub extra_body: Option<Map<String, Value>>,
-    /// Requests in flight at once [default: 8; 1 for local/ and ollama/]
+    /// Requests in flight at once [default: 8; 4 for agent/; 1 for local/ and ollama/]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub concurrency: Option<u16>,
     /// Retries of a request after a passing fault [default: 7]
     #[arg(long, value_name = "N")]
     pub retries: Option<u32>,
     /// Seconds of silence after which a request counts as stalled. Pings alone are waited
-    /// for ten times as long [default: 600, and 6000 until the reply begins]
+    /// for ten times as long [default: 600, and 6000 until the reply begins]. For agent/, the time
+    /// limit of a task [default: 1800]
     #[arg(long, value_name = "SECONDS", value_parser = non_negative)]
     pub timeout: Option<f64>,
     /// US dollars for a million input tokens
@@ -190,6 +194,7 @@ impl Settings {
         match self.concurrency {
             _ if self.is(Provider::Local) => 1,
             None if self.is(Provider::Ollama) => 1,
+            None if self.is(Provider::Agent) => AGENTS_AT_ONCE,
             chosen => chosen.unwrap_or(DEFAULT_CONCURRENCY).into(),
         }
     }
@@ -249,10 +254,15 @@ impl Settings {
     /// The output limit that requests carry, where the settings alone say so.
     pub fn output_limit(&self) -> Option<u32> {
         match self.provider().ok()?.0 {
-            Provider::Control | Provider::Cmd => None,
+            Provider::Control | Provider::Cmd | Provider::Agent => None,
             Provider::Local => self.max_output_tokens,
             _ => Some(self.api_output_limit()),
         }
+    }
+
+    pub fn takes_tools(&self) -> bool {
+        let has_no_api = [Provider::Local, Provider::Cmd, Provider::Agent];
+        self.api != Some(Api::Completions) && !has_no_api.iter().any(|one| self.is(*one))
     }
 
     pub fn needs_reach_tasks(&self) -> bool {
@@ -263,7 +273,12 @@ impl Settings {
     }
 
     pub fn stall_timeout(&self) -> Duration {
-        let seconds = self.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+        let usual = if self.is(Provider::Agent) {
+            AGENT_SECONDS
+        } else {
+            DEFAULT_TIMEOUT_SECONDS
+        };
+        let seconds = self.timeout.unwrap_or(usual);
         Duration::try_from_secs_f64(seconds.min(ABSURDLY_LARGE)).unwrap_or_default()
     }
 
@@ -291,8 +306,8 @@ impl Settings {
     }
 
     pub fn check_cost_is_known(&self, max_cost: Option<f64>) -> Result<()> {
-        let is_known =
-            self.prices().is_some() || self.is(Provider::OpenRouter) || self.is(Provider::Xai);
+        let may_report_it = [Provider::OpenRouter, Provider::Xai, Provider::Agent];
+        let is_known = self.prices().is_some() || may_report_it.iter().any(|one| self.is(*one));
         ensure!(
             max_cost.is_none() || is_known,
             "--max-cost needs the prices of {}. Give --input-price and --output-price",

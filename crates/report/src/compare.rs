@@ -1,6 +1,6 @@
 //! Two runs, paired task by task.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use repobench_common::round;
@@ -13,6 +13,7 @@ use crate::reach::ReachComparison;
 use crate::results::Results;
 use crate::statistics::{Weighted, paired_interval, pooled, weighted_mean};
 use crate::table::Table;
+use crate::variant::Variant;
 use crate::view::View;
 use crate::wording::{counted, figure, label, range};
 
@@ -37,6 +38,10 @@ pub struct Comparison {
 #[derive(Serialize)]
 pub struct Side {
     pub model: String,
+    #[serde(skip)]
+    name: String,
+    #[serde(flatten)]
+    pub variant: Variant,
     pub out: String,
     /// On the paired tasks.
     pub score: f64,
@@ -54,28 +59,6 @@ struct Pair<'a> {
     task: &'a Facets,
     a: Weighted,
     b: Weighted,
-}
-
-/// What makes two runs' tasks the same one.
-#[derive(PartialEq, Eq, Hash)]
-struct Identity<'a> {
-    id: &'a str,
-    edition: Option<u32>,
-    next_line: Option<&'a str>,
-}
-
-impl<'a> Identity<'a> {
-    fn of(task: &'a Facets, crosses_formats: bool) -> Self {
-        Self {
-            id: if crosses_formats {
-                task.id_across_formats()
-            } else {
-                task.id()
-            },
-            edition: task.edit().map(|task| task.edition),
-            next_line: task.next_line(),
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -106,7 +89,8 @@ fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
     let pairs = pairs(a, b);
     ensure!(
         !pairs.is_empty(),
-        "the runs share no task. Give both models the same --seeds or --data"
+        "the runs share no task. Give both models the same --seeds or --data, and with --from the \
+         same commit"
     );
     let differences = pairs
         .iter()
@@ -136,20 +120,12 @@ fn check_comparable(a: &Results, b: &Results) -> Result<()> {
         );
     }
     ensure!(
-        question_of(a) == question_of(b),
+        a.question() == b.question(),
         "a run of `{}` cannot be compared with one of `{}`",
         a.benchmark(),
         b.benchmark()
     );
     Ok(())
-}
-
-/// Completion with and without retrieval asks for the same lines.
-fn question_of(results: &Results) -> Benchmark {
-    match results.benchmark() {
-        Benchmark::Pipeline => Benchmark::Complete,
-        other => other,
-    }
 }
 
 fn has_one_format(results: &Results) -> bool {
@@ -159,13 +135,11 @@ fn has_one_format(results: &Results) -> bool {
 /// Two runs in one format each are paired across formats, which compares the formats.
 fn pairs<'a>(a: &'a Results, b: &Results) -> Vec<Pair<'a>> {
     let crosses_formats = has_one_format(a) && has_one_format(b);
-    let in_b: HashMap<Identity, Weighted> = b
-        .by_task()
-        .map(|(task, mean)| (Identity::of(task, crosses_formats), mean))
-        .collect();
+    let key = |task: &Facets| (task.identity(), task.format().filter(|_| !crosses_formats));
+    let in_b: BTreeMap<_, Weighted> = b.by_task().map(|(task, mean)| (key(task), mean)).collect();
     let mut pairs = Vec::new();
     for (task, a) in a.by_task() {
-        if let Some(&b) = in_b.get(&Identity::of(task, crosses_formats)) {
+        if let Some(&b) = in_b.get(&key(task)) {
             pairs.push(Pair { task, a, b });
         }
     }
@@ -194,6 +168,8 @@ impl Side {
         let manifest = &results.folder.manifest;
         Self {
             model: label(&manifest.model, manifest.is_control()),
+            name: results.name.clone(),
+            variant: Variant::of(results),
             out: results.folder.path.display().to_string(),
             score: round(100.0 * weighted_mean(&Vec::from_iter(values)), 2),
         }
@@ -202,7 +178,7 @@ impl Side {
     fn row(&self, name: &str) -> Vec<String> {
         vec![
             name.to_owned(),
-            self.model.clone(),
+            self.name.clone(),
             self.out.clone(),
             figure(self.score, 1),
         ]

@@ -20,18 +20,27 @@ impl Difference {
     }
 }
 
-/// Nothing is known of a run that asked no model.
 pub fn differences(a: &Results, b: &Results) -> Vec<Difference> {
-    let [Some(a), Some(b)] = [a, b].map(conditions) else {
-        return Vec::new();
-    };
-    let pairs = a.into_iter().zip(b);
+    let of_models = conditions(a)
+        .into_iter()
+        .flatten()
+        .zip(conditions(b).into_iter().flatten());
+    let pairs = setup(a).into_iter().zip(setup(b)).chain(of_models);
     pairs
         .filter(|(a, b)| a != b)
         .map(|((setting, a), (_, b))| Difference { setting, a, b })
         .collect()
 }
 
+fn setup(results: &Results) -> [(&'static str, Option<String>); 2] {
+    let setup = &results.folder.manifest.setup;
+    [
+        ("mode", Some(setup.mode.code())),
+        ("own system prompt", setup.prompt_digest()),
+    ]
+}
+
+/// Nothing is known of a run that asked no model.
 fn conditions(results: &Results) -> Option<[(&'static str, Option<String>); 5]> {
     let settings = results.folder.manifest.settings.as_ref()?;
     let temperature = settings.temperature.map(|value| value.to_string());

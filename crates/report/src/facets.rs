@@ -6,9 +6,10 @@ use repobench_completion::{Rules, Setting};
 use repobench_edit::reach::ReachFamily;
 use repobench_edit::{Difficulty, Family};
 use repobench_patch::Format;
-use repobench_run::Benchmark;
+use repobench_run::{Benchmark, Fingerprint};
 use repobench_syntax::Language;
 use serde::Deserialize;
+use serde_json::Value;
 
 pub enum Facets {
     Edit(EditFacets),
@@ -28,6 +29,28 @@ pub struct EditFacets {
     pub format: Format,
     pub scale: u32,
     pub source: Option<Box<str>>,
+    /// Of a task from a repository, whose id says nothing of what the repository held that day.
+    #[serde(skip)]
+    pub content_digest: Option<Box<str>>,
+}
+
+#[derive(Deserialize)]
+struct Content {
+    files: Value,
+    expected: Value,
+}
+
+impl EditFacets {
+    fn read(line: &jsonl::Line) -> Result<Self> {
+        let mut task: Self = line.parse()?;
+        if task.source.is_some() {
+            let Content { files, expected } = line.parse()?;
+            let mut fingerprint = Fingerprint::default();
+            fingerprint.add(&files.to_string(), &expected.to_string());
+            task.content_digest = Some(fingerprint.hex().into());
+        }
+        Ok(task)
+    }
 }
 
 #[derive(Deserialize)]
@@ -62,7 +85,7 @@ pub struct RankFacets {
 impl Facets {
     pub(crate) fn read(benchmark: Benchmark, line: &jsonl::Line) -> Result<Self> {
         Ok(match benchmark {
-            Benchmark::Edit => Self::Edit(line.parse()?),
+            Benchmark::Edit => Self::Edit(EditFacets::read(line)?),
             Benchmark::Reach => Self::Reach(line.parse()?),
             Benchmark::Complete | Benchmark::Pipeline => Self::Line(line.parse()?),
             Benchmark::Retrieve => Self::Rank(line.parse()?),
@@ -134,6 +157,21 @@ impl Facets {
             .format()
             .and_then(|format| id.strip_suffix(&format!("-{format}")));
         bare.unwrap_or(id)
+    }
+
+    /// It is the same in two runs just if they were asked the same, in whatever format or mode.
+    pub fn identity(&self) -> String {
+        let id = self.id_across_formats();
+        match self {
+            Self::Edit(task) => {
+                let content = task.content_digest.as_deref().unwrap_or_default();
+                format!("{id}\n{}\n{content}", task.edition)
+            }
+            Self::Reach(task) => format!("{id}\n{}", task.edition),
+            Self::Line(LineFacets { next_line, .. }) | Self::Rank(RankFacets { next_line, .. }) => {
+                format!("{id}\n{next_line}")
+            }
+        }
     }
 
     /// Each facet's name and value, for filters and columns.

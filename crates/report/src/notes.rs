@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use repobench_model::{DEFAULT_MODEL, Remark};
-use repobench_run::Benchmark;
+use repobench_run::{Benchmark, Mode};
 
 use crate::detail::EditDetail;
 use crate::reach;
@@ -33,7 +33,10 @@ pub fn notes(results: &Results, summary: &Summary) -> Vec<String> {
         wasted(summary),
     ];
     let mut notes = Vec::from_iter(warnings.into_iter().flatten());
-    notes.extend(odd_endings(summary));
+    notes.extend(odd_endings(results, summary));
+    if let Some(conversations) = &summary.conversations {
+        notes.extend(conversations.notes(summary.answered));
+    }
     notes.extend(of_benchmark(summary));
     notes.extend(remarks.into_iter().flatten());
     notes
@@ -70,6 +73,11 @@ fn cut_off(results: &Results, summary: &Summary) -> Option<String> {
         answered,
         ..
     } = *summary;
+    if results.mode() == Mode::Agent {
+        let note =
+            format!("Cut off: in {truncated} of {answered} tasks the agent printed too much.");
+        return (truncated > 0).then_some(note);
+    }
     let limit = match summary.output_limit {
         Some(limit) => format!(" (the output limit was --max-output-tokens {limit})"),
         None => String::new(),
@@ -103,7 +111,7 @@ fn cut_prompts(summary: &Summary) -> Option<String> {
     })
 }
 
-fn odd_endings(summary: &Summary) -> impl Iterator<Item = String> {
+fn odd_endings(results: &Results, summary: &Summary) -> impl Iterator<Item = String> {
     summary.remarks.iter().map(|(remark, count)| {
         let share = format!("{count} of {} replies", summary.answered);
         match remark {
@@ -116,6 +124,16 @@ fn odd_endings(summary: &Summary) -> impl Iterator<Item = String> {
                  server's template and tool parser."
             ),
             Remark::Looped => format!("The server stopped {share} for repeating themselves."),
+            Remark::UnreadableCall => format!(
+                "In {count} of {} tasks the provider could not read one of the model's tool calls.",
+                summary.answered
+            ),
+            Remark::TimedOut => format!(
+                "Out of time: the agent was ended in {count} of {} tasks, and its files were \
+                 graded as they stood.{}",
+                summary.answered,
+                how_to_ask_again(results, "--retry-limited --timeout SECONDS")
+            ),
         }
     })
 }
@@ -161,7 +179,7 @@ fn standing(summary: &Summary, detail: &EditDetail) -> Option<String> {
     let kind = if summary.standard {
         "Standard run"
     } else {
-        "Not a standard run, so it cannot be ranked"
+        "Not a standard run, so it is ranked only beside runs of the same tasks"
     };
     Some(format!(
         "{kind}: {}, {seeds}.",

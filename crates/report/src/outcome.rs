@@ -1,12 +1,13 @@
 //! What reports keep of an answer, and what several add up to. Its reply is never held.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Add;
 
 use repobench_common::Reason;
-use repobench_model::{Remark, Usage};
+use repobench_model::{Answer, Remark, Usage};
 use repobench_patch::Rung;
-use repobench_run::{Graded, Verdict};
+use repobench_run::{Graded, Tally, Verdict};
 
 pub struct Outcome {
     /// The task's position in its run.
@@ -19,6 +20,9 @@ pub struct Outcome {
     pub usage: Usage,
     pub latency_ms: Option<u32>,
     pub output_limit: Option<u32>,
+    /// What the provider counted in the first request.
+    pub prompt_tokens: Option<u64>,
+    pub tally: Option<Box<Tally>>,
 }
 
 /// The part of a verdict that only one benchmark has.
@@ -47,22 +51,35 @@ impl Mark {
 }
 
 impl Outcome {
-    pub(crate) fn of(task: usize, repeat: u32, Graded { answer, verdict }: Graded) -> Self {
+    /// A conversation's usage and latency are the sums over its turns.
+    pub(crate) fn of(task: usize, repeat: u32, graded: Graded) -> Self {
+        let answers: Vec<&Answer> = graded.answers().collect();
+        let remarks = answers.iter().flat_map(|answer| &answer.remarks);
+        let latencies = answers.iter().filter_map(|answer| answer.latency_ms);
+        let usages = answers.iter().map(|answer| answer.usage);
         Self {
             task,
             repeat,
-            passed: verdict.passed(),
-            reason: verdict.reason(),
-            mark: Mark::of(verdict),
-            remarks: answer.remarks,
-            usage: answer.usage,
-            latency_ms: answer.latency_ms.map(|millis| millis as u32),
-            output_limit: answer.output_limit,
+            passed: graded.verdict.passed(),
+            reason: graded.verdict.reason(),
+            remarks: Vec::from_iter(BTreeSet::from_iter(remarks.copied())),
+            usage: usages.fold(Usage::default(), Add::add),
+            latency_ms: latencies
+                .reduce(u64::saturating_add)
+                .map(|millis| millis as u32),
+            output_limit: graded.answer.output_limit,
+            prompt_tokens: answers[0].usage.input,
+            tally: graded.tally.map(Box::new),
+            mark: Mark::of(graded.verdict),
         }
     }
 
+    pub fn turns(&self) -> u32 {
+        self.tally.as_ref().map_or(1, |tally| tally.turns)
+    }
+
     /// From 0 to 1: a pass, an exact match, or the gold ranked first.
-    fn value(&self) -> f64 {
+    pub fn value(&self) -> f64 {
         match self.mark {
             Mark::Edit { .. } | Mark::Line { .. } => self.passed.into(),
             Mark::Rank { hits } => hits[0].into(),
@@ -93,6 +110,13 @@ pub fn score<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> f64 {
         total += outcome.weight();
     }
     100.0 * earned / f64::max(total, 1.0)
+}
+
+/// The score if only the answers that `count` could earn points.
+pub fn score_of_those(outcomes: &[Outcome], count: impl Fn(&Outcome) -> bool) -> f64 {
+    let counted = outcomes.iter().filter(|outcome| count(outcome));
+    let earned = counted.fold(0.0, |sum, outcome| sum + outcome.value() * outcome.weight());
+    100.0 * earned / outcomes.iter().map(Outcome::weight).sum::<f64>()
 }
 
 pub fn passes(outcomes: &[&Outcome]) -> usize {

@@ -8,12 +8,13 @@ use repobench_edit::reach::{ReachSlot, Slip};
 use repobench_edit::{Selection, Slot};
 use repobench_model::Usage;
 use repobench_patch::Format;
-use repobench_run::{Benchmark, Question, RunFolder, Task};
+use repobench_run::{Benchmark, Manifest, Mode, Question, RunFolder, Task};
 use serde::Serialize;
 
 use crate::facets::Facets;
 use crate::outcome::{Outcome, score};
 use crate::statistics::Weighted;
+use crate::wording::label;
 
 /// Explaining a slip takes seconds in a long log, so only the page does it for all.
 const MOST_STEPS_EXPLAINED: u32 = 256;
@@ -21,6 +22,8 @@ const MOST_FAILURES_EXPLAINED: usize = 40;
 
 pub struct Results {
     pub folder: RunFolder,
+    /// What the run is called wherever its score shows.
+    pub name: String,
     pub tasks: Vec<Facets>,
     /// For each task, about how long its prompt is.
     pub prompt_bytes: Vec<usize>,
@@ -61,8 +64,10 @@ pub struct PassScore {
 
 impl Results {
     pub fn load(path: &Path) -> Result<Self> {
+        let folder = RunFolder::open(path)?;
         let mut results = Self {
-            folder: RunFolder::open(path)?,
+            name: name_of(&folder.manifest),
+            folder,
             tasks: Vec::new(),
             prompt_bytes: Vec::new(),
             outcomes: Vec::new(),
@@ -173,6 +178,29 @@ impl Results {
         self.folder.manifest.plan.benchmark()
     }
 
+    /// Completion with and without retrieval asks for the same lines.
+    pub fn question(&self) -> Benchmark {
+        match self.benchmark() {
+            Benchmark::Pipeline => Benchmark::Complete,
+            other => other,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.folder.manifest.setup.mode
+    }
+
+    pub fn has_our_prompt(&self) -> bool {
+        self.folder.manifest.setup.system_prompt.is_none()
+    }
+
+    /// A task's facets, without a format that the mode does not use.
+    pub fn facets_of(&self, task: &Facets) -> Vec<(&'static str, String)> {
+        let mut facets = task.named();
+        facets.retain(|(name, _)| *name != "format" || self.mode().has_format());
+        facets
+    }
+
     /// The answers that the run consists of.
     pub fn expected(&self) -> usize {
         self.folder.manifest.tasks() * self.folder.manifest.repeats as usize
@@ -235,8 +263,16 @@ impl Results {
             .collect();
         standard.sort_unstable();
         generated.sort_unstable();
-        generated == standard
+        generated == standard && self.has_our_prompt()
     }
+}
+
+fn name_of(manifest: &Manifest) -> String {
+    let mut name = manifest.labelled_name();
+    if !manifest.setup.mode.is_one_reply() {
+        name += &format!(" {}", manifest.setup.mode);
+    }
+    label(&name, manifest.is_control())
 }
 
 impl Pass {

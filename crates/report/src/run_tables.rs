@@ -1,17 +1,18 @@
-//! The tables of one run, and the one that sets several side by side.
+//! The tables of one run.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use repobench_completion::metrics::{Metrics, Similarity};
+use repobench_run::Mode;
 
 use crate::detail::{EditDetail, Facet, LinesDetail, RetrievalDetail, Slice};
 use crate::outcome::{by_frequency, passes};
-use crate::reach::{self, OverviewRow};
+use crate::reach;
 use crate::results::Results;
 use crate::summary::{Detail, Summary};
 use crate::table::Table;
-use crate::wording::{dollars, figure, label, range, tokens};
+use crate::wording::{figure, tokens};
 
 /// One run is the headline, and many would bury the other tables.
 const RUNS_WORTH_A_TABLE: RangeInclusive<usize> = 2..=20;
@@ -32,13 +33,18 @@ pub fn tables(results: &Results, summary: &Summary) -> Vec<Table> {
 
 fn edit_tables(results: &Results, detail: &EditDetail) -> Vec<Table> {
     let mut tables = vec![family_table(results)];
-    for facet in [Facet::Language, Facet::Format, Facet::Scale] {
-        if detail.by[&facet].len() > 1 {
-            tables.push(slice_table(facet, &detail.by[&facet]));
+    for facet in [
+        Facet::Repository,
+        Facet::Language,
+        Facet::Format,
+        Facet::Scale,
+    ] {
+        if let Some(slices) = detail.by.get(&facet).filter(|slices| slices.len() > 1) {
+            tables.push(slice_table(facet, slices));
         }
     }
     if RUNS_WORTH_A_TABLE.contains(&detail.runs.len()) {
-        tables.push(seed_table(detail));
+        tables.push(seed_table(detail, results.mode()));
     }
     tables
 }
@@ -94,18 +100,27 @@ fn slice_cells(slice: &Slice) -> [String; 5] {
     ]
 }
 
-fn seed_table(detail: &EditDetail) -> Table {
+fn seed_table(detail: &EditDetail, mode: Mode) -> Table {
     let rows = detail.runs.iter().map(|run| {
         vec![
             run.seed.to_string(),
             (run.repeat + 1).to_string(),
-            run.format.to_string(),
+            if mode.has_format() {
+                run.format.to_string()
+            } else {
+                mode.code()
+            },
             figure(run.score, 1),
         ]
     });
     Table::new(
         "By seed and repeat",
-        ["seed", "repeat", "format", "score"],
+        [
+            "seed",
+            "repeat",
+            if mode.has_format() { "format" } else { "mode" },
+            "score",
+        ],
         rows,
     )
 }
@@ -163,52 +178,4 @@ fn accuracy_table(detail: &RetrievalDetail) -> Table {
         ["setting", "difficulty", "rows", "acc@1", "acc@3", "acc@5"],
         rows,
     )
-}
-
-/// Several runs side by side: one table of scores, and one of reaches.
-pub fn overviews(summaries: &[Summary]) -> Vec<Table> {
-    let header = [
-        "model",
-        "score",
-        "95% interval",
-        "cost",
-        "benchmark",
-        "tasks",
-        "folder",
-    ];
-    let scored = summaries.iter().filter(|summary| summary.reach().is_none());
-    let mut tables = vec![
-        Table::new("Cost against score", header, scored.map(overview_row)),
-        reach::overview(summaries.iter().filter_map(reach_row).collect()),
-    ];
-    tables.retain(|table| !table.rows.is_empty());
-    tables
-}
-
-fn reach_row(summary: &Summary) -> Option<OverviewRow<'_>> {
-    Some(OverviewRow {
-        reach: summary.reach()?.overall.as_ref(),
-        name: label(&summary.model, summary.control),
-        output_limit: summary.output_limit,
-        cost_of_task: summary.cost_of_task(),
-        tasks: summary.tasks,
-        out: &summary.out,
-    })
-}
-
-fn overview_row(summary: &Summary) -> Vec<String> {
-    let score = if summary.complete {
-        figure(summary.score, 1)
-    } else {
-        "incomplete".to_owned()
-    };
-    vec![
-        label(&summary.model, summary.control),
-        score,
-        range(summary.score_interval()),
-        dollars(summary.cost),
-        summary.benchmark.to_string(),
-        summary.tasks.to_string(),
-        summary.out.clone(),
-    ]
 }

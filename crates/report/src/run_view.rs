@@ -7,13 +7,12 @@ use crate::results::Results;
 use crate::run_tables::tables;
 use crate::summary::{Detail, Summary};
 use crate::view::View;
-use crate::wording::{figure, label, range};
+use crate::wording::{figure, range};
 
 impl View {
     pub fn of(results: &Results, summary: &Summary) -> Self {
-        let name = label(&results.folder.manifest.entry_name(), summary.control);
         Self {
-            title: format!("{}: {name}", summary.benchmark),
+            title: format!("{}: {}", summary.benchmark, summary.name),
             headline: headline(summary),
             notes: notes(results, summary),
             tables: tables(results, summary),
@@ -36,7 +35,12 @@ fn headline(summary: &Summary) -> String {
     };
     let interval = format!("95% interval {}", range(summary.score_interval()));
     match &summary.detail {
-        Detail::Edit(_) | Detail::Reach(_) => format!("Score {score:.1} of 100 ({interval})"),
+        Detail::Edit(_) | Detail::Reach(_) => match summary.first_turn_score {
+            Some(first) => format!(
+                "Score {score:.1} of 100 at the last turn ({interval}), {first:.1} at the first"
+            ),
+            None => format!("Score {score:.1} of 100 ({interval})"),
+        },
         Detail::Retrieval(_) => format!("acc@1 {score:.2} over all rows ({interval})"),
         Detail::Lines(detail) => format!("EM {score:.2} ({interval}), {}", similarities(detail)),
     }

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use repobench_common::{Reason, round};
 use repobench_edit::reach::Ladder;
 use repobench_model::Remark;
-use repobench_run::{Benchmark, Plan};
+use repobench_run::{Benchmark, Mode, Plan};
 use serde::Serialize;
 
+use crate::conversations::Conversations;
 use crate::detail::{EditDetail, LinesDetail, RetrievalDetail};
-use crate::outcome::{Outcome, reasons, score, total_tokens};
+use crate::outcome::{Outcome, reasons, score, score_of_those, total_tokens};
+use crate::ranking::{Place, places};
 use crate::reach::{OpenInterval, Reach, ReachDetail};
 use crate::results::{Results, Waste};
 use crate::statistics::{pooled, quantile, share_interval};
+use crate::variant::Variant;
 
 /// No tokenizer packs more bytes of code than this into a token, on average.
 const MOST_BYTES_IN_TOKEN: u64 = 8;
@@ -23,6 +26,11 @@ const LEAST_BYTES_TO_SUSPECT: u64 = 4_000;
 pub struct Summary {
     pub benchmark: Benchmark,
     pub model: String,
+    /// With the label and the mode.
+    #[serde(skip)]
+    pub name: String,
+    #[serde(flatten)]
+    pub variant: Variant,
     pub out: String,
     /// Tasks times repeats.
     pub tasks: usize,
@@ -37,6 +45,14 @@ pub struct Summary {
     pub score: Option<f64>,
     /// Of the score or, in a reach run, of the reach.
     pub interval: Option<OpenInterval>,
+    /// In a run with turns, the score if no reply had been sent back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_turn_score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conversations: Option<Conversations>,
+    /// Among the runs of the same tasks that it is reported with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<Place>,
     pub reasons: BTreeMap<Reason, usize>,
     pub truncated: usize,
     pub context_overflow: usize,
@@ -77,6 +93,16 @@ pub struct Totals {
 }
 
 impl Summary {
+    pub fn of_all(runs: &[Results]) -> Vec<Self> {
+        let placed = runs.iter().zip(places(runs));
+        placed
+            .map(|(results, ranking)| Self {
+                ranking,
+                ..Self::of(results)
+            })
+            .collect()
+    }
+
     pub fn of(results: &Results) -> Self {
         let manifest = &results.folder.manifest;
         let outcomes = &results.outcomes;
@@ -84,17 +110,23 @@ impl Summary {
         let reasons = reasons(outcomes);
         let count = |reason: Reason| reasons.get(&reason).copied().unwrap_or(0);
         let detail = Detail::of(results, has_score);
+        let score = detail.score(outcomes).filter(|_| has_score);
         Self {
             benchmark: results.benchmark(),
             model: manifest.model.clone(),
+            name: results.name.clone(),
+            variant: Variant::of(results),
             out: results.folder.path.display().to_string(),
             tasks: results.expected(),
             answered: outcomes.len(),
             errors: results.expected() - outcomes.len(),
             complete: results.is_complete(),
             control: manifest.is_control(),
-            standard: has_score && detail.is_standard(results),
-            score: detail.score(outcomes).filter(|_| has_score),
+            standard: has_score && results.has_our_prompt() && detail.is_standard(results),
+            score,
+            first_turn_score: score.and_then(|_| first_turn_score(results)),
+            conversations: Conversations::of(results),
+            ranking: None,
             interval: has_score.then(|| detail.interval(results)).flatten(),
             truncated: count(Reason::Truncated),
             context_overflow: count(Reason::ContextOverflow),
@@ -128,6 +160,12 @@ impl Summary {
     pub fn score_interval(&self) -> Option<[f64; 2]> {
         let [low, high] = self.interval.filter(|_| self.reach().is_none())?;
         Some([low?, high?])
+    }
+
+    /// What a gate is held against: the score, or the reach that a ladder has shown.
+    pub fn figure(&self) -> Option<f64> {
+        self.score
+            .or_else(|| Some(self.reach()?.overall.as_ref()?.at_least()))
     }
 
     pub fn cost_of_task(&self) -> Option<f64> {
@@ -188,6 +226,11 @@ fn interval(results: &Results) -> [f64; 2] {
     share_interval(&pooled(by_task)).map(|end| round(end, 2))
 }
 
+fn first_turn_score(results: &Results) -> Option<f64> {
+    let score = || score_of_those(&results.outcomes, |outcome| outcome.turns() == 1);
+    matches!(results.mode(), Mode::Turns { .. }).then(|| round(score(), 2))
+}
+
 fn cost_per_pass(results: &Results) -> Option<f64> {
     let passes = results.outcomes.iter().filter(|one| one.passed).count();
     Some(results.cost.filter(|_| passes > 0)? / passes as f64)
@@ -210,8 +253,10 @@ fn limit_that_cut(outcomes: &[Outcome]) -> Option<u32> {
 
 fn looks_cut(results: &Results, outcome: &Outcome) -> bool {
     let sent = results.prompt_bytes[outcome.task] as u64;
-    let counted = outcome.usage.input.unwrap_or(0);
-    counted > 0
+    let counted = outcome.prompt_tokens.unwrap_or(0);
+    // With tools, and to an agent, the files are not sent with the prompt.
+    results.mode().has_format()
+        && counted > 0
         && sent > LEAST_BYTES_TO_SUSPECT
         && counted.saturating_mul(MOST_BYTES_IN_TOKEN) < sent
 }

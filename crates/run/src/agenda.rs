@@ -1,6 +1,6 @@
 //! What a run has yet to ask.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -10,7 +10,7 @@ use crate::task::Task;
 
 pub struct Job {
     pub question: Question,
-    pub task: Rc<Task>,
+    pub task: Arc<Task>,
 }
 
 pub trait Agenda {
@@ -44,7 +44,7 @@ fn open_jobs(
     task: Task,
     is_open: &dyn Fn(&Question) -> bool,
 ) -> Vec<Result<Job>> {
-    let task = Rc::new(task);
+    let task = Arc::new(task);
     let questions = folder.questions(task.id()).filter(is_open);
     questions
         .map(|question| {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use repobench_common::jsonl;
@@ -74,7 +74,7 @@ impl Agenda for Climb<'_> {
         let question = Question::new(&task.id, 0);
         Ok(Some(Job {
             question,
-            task: Rc::new(Task::Reach(task)),
+            task: Arc::new(Task::Reach(task)),
         }))
     }
 

@@ -1,7 +1,7 @@
-//! Where edit tasks come from: seeds, a repository, or a file.
+//! Where edit tasks come from: seeds, repositories, or a file.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -21,20 +21,45 @@ pub enum EditSource {
         seeds: Range<u64>,
         selection: Selection,
         repository: Option<PathBuf>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        more_repositories: Vec<PathBuf>,
     },
     File(PathBuf),
 }
 
 impl EditSource {
+    /// Without a repository, the code is generated.
+    pub fn of_seeds(seeds: Range<u64>, selection: Selection, repositories: &[PathBuf]) -> Self {
+        Self::Seeds {
+            seeds,
+            selection,
+            repository: repositories.first().cloned(),
+            more_repositories: repositories.iter().skip(1).cloned().collect(),
+        }
+    }
+
+    pub(crate) fn repositories(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Seeds {
+                repository,
+                more_repositories,
+                ..
+            } => repository
+                .iter()
+                .chain(more_repositories)
+                .cloned()
+                .collect(),
+            Self::File(_) => Vec::new(),
+        }
+    }
+
     pub(crate) fn tasks(&self) -> Result<Box<dyn Iterator<Item = Result<Task>>>> {
         match self {
             Self::File(path) => Ok(Box::new(tasks_in_file(path)?)),
             Self::Seeds {
-                seeds,
-                selection,
-                repository,
+                seeds, selection, ..
             } => {
-                let generated = generate_edits(seeds.clone(), selection, repository.as_deref())?;
+                let generated = generate_edits(seeds.clone(), selection, &self.repositories())?;
                 Ok(Box::new(
                     generated.map(|generated| Ok(Task::Edit(generated.task))),
                 ))
@@ -47,18 +72,20 @@ impl EditSource {
 pub fn generate_edits(
     seeds: Range<u64>,
     selection: &Selection,
-    repository: Option<&Path>,
+    repositories: &[PathBuf],
 ) -> Result<Box<dyn Iterator<Item = Generated>>> {
     let selection = selection.clone();
-    let Some(repository) = repository else {
+    if repositories.is_empty() {
         return Ok(Box::new(
             seeds.flat_map(move |seed| generate_slots(selection.slots(seed))),
         ));
-    };
-    let repository = Repository::read(repository)?;
-    Ok(Box::new(
-        seeds.flat_map(move |seed| repository.tasks(seed, &selection)),
-    ))
+    }
+    let repositories = Repository::read_all(repositories)?;
+    Ok(Box::new(seeds.flat_map(move |seed| {
+        let each = repositories.iter();
+        each.flat_map(|repository| repository.tasks(seed, &selection))
+            .collect::<Vec<_>>()
+    })))
 }
 
 fn generate_slots(slots: Vec<Slot>) -> impl Iterator<Item = Generated> {

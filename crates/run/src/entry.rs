@@ -8,6 +8,7 @@ use repobench_model::{Answer, Failure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::conversation::{Conclusion, Tally};
 use crate::plan::Benchmark;
 use crate::verdict::Verdict;
 
@@ -30,16 +31,36 @@ impl Question {
 
 #[derive(Debug, Clone)]
 pub struct Graded {
+    /// In a conversation, the last.
     pub answer: Answer,
     pub verdict: Verdict,
+    pub tally: Option<Tally>,
+    /// The turns before the last. Each has a line of its own in the log.
+    pub earlier: Vec<Answer>,
 }
 
 impl Graded {
-    /// Whether the output limit or the context cut the answer short.
+    pub(crate) fn new(answer: Answer, Conclusion { verdict, tally }: Conclusion) -> Self {
+        Self {
+            answer,
+            verdict,
+            tally,
+            earlier: Vec::new(),
+        }
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = &Answer> {
+        self.earlier.iter().chain([&self.answer])
+    }
+
+    /// Whether the output limit, the context or the time limit cut the answer short.
     pub(crate) fn was_limited(&self) -> bool {
         match self.answer.finish {
             Ending::ContextOverflow => true,
-            Ending::Length => self.verdict.reason() == Some(Reason::Truncated),
+            Ending::Length => matches!(
+                self.verdict.reason(),
+                Some(Reason::Truncated | Reason::OutOfTime)
+            ),
             Ending::Stop | Ending::Refused => false,
         }
     }
@@ -50,6 +71,10 @@ pub enum Event {
     Answered(Graded),
     /// A new verdict on an earlier answer, which was not paid for again.
     Regraded(Graded),
+    /// An answer after which the conversation goes on.
+    Turn(Answer),
+    /// An earlier answer, which no longer ends its conversation.
+    Reopened(Answer),
     /// What went wrong at the provider, in one attempt or in the last of several.
     Fault(Failure),
 }
@@ -57,19 +82,25 @@ pub enum Event {
 #[derive(Debug, Clone)]
 pub struct Entry {
     pub question: Question,
+    /// Of an answer in a conversation. It counts from 0.
+    pub turn: Option<u32>,
     pub event: Event,
 }
 
-/// The layout of a line. Its event shows in which of the last three fields it has.
+/// The layout of a line. Its event shows in which fields it has.
 #[derive(Serialize, Deserialize)]
 struct Stored<'a, V> {
     id: Cow<'a, str>,
     #[serde(default)]
     repeat: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<u32>,
     #[serde(flatten)]
     answer: Cow<'a, Answer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conversation: Option<Cow<'a, Tally>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -78,15 +109,18 @@ struct Stored<'a, V> {
 
 impl Entry {
     pub(crate) fn answered(question: Question, answer: Answer, verdict: Verdict) -> Self {
+        let tally = None;
         Self {
             question,
-            event: Event::Answered(Graded { answer, verdict }),
+            turn: None,
+            event: Event::Answered(Graded::new(answer, Conclusion { verdict, tally })),
         }
     }
 
     pub(crate) fn fault(question: Question, failure: Failure) -> Self {
         Self {
             question,
+            turn: None,
             event: Event::Fault(failure),
         }
     }
@@ -94,7 +128,7 @@ impl Entry {
     pub fn graded(&self) -> Option<&Graded> {
         match &self.event {
             Event::Answered(graded) | Event::Regraded(graded) => Some(graded),
-            Event::Fault(_) => None,
+            Event::Turn(_) | Event::Reopened(_) | Event::Fault(_) => None,
         }
     }
 
@@ -110,16 +144,27 @@ impl Entry {
     fn read_as<V: DeserializeOwned>(line: &jsonl::Line, wrap: fn(V) -> Verdict) -> Result<Self> {
         let stored: Stored<V> = line.parse()?;
         let answer = stored.answer.into_owned();
-        let event = match stored.verdict.map(wrap) {
-            Some(verdict) if stored.regraded => Event::Regraded(Graded { answer, verdict }),
-            Some(verdict) => Event::Answered(Graded { answer, verdict }),
+        let tally = stored.conversation.map(Cow::into_owned);
+        let conclusion = stored
+            .verdict
+            .map(wrap)
+            .map(|verdict| Conclusion { verdict, tally });
+        let event = match conclusion {
+            Some(conclusion) if stored.regraded => Event::Regraded(Graded::new(answer, conclusion)),
+            Some(conclusion) => Event::Answered(Graded::new(answer, conclusion)),
+            None if stored.regraded => Event::Reopened(answer),
+            None if stored.turn.is_some() => Event::Turn(answer),
             None => Event::Fault(Failure::new(stored.error.unwrap_or_default(), answer.usage)),
         };
         let question = Question {
             id: stored.id.into_owned(),
             repeat: stored.repeat,
         };
-        Ok(Self { question, event })
+        Ok(Self {
+            question,
+            turn: stored.turn,
+            event,
+        })
     }
 
     /// Whether these bytes are an entry that was written to its end.
@@ -135,6 +180,7 @@ impl Serialize for Entry {
             Event::Answered(graded) | Event::Regraded(graded) => {
                 (Cow::Borrowed(&graded.answer), None)
             }
+            Event::Turn(answer) | Event::Reopened(answer) => (Cow::Borrowed(answer), None),
             Event::Fault(Failure { message, usage }) => {
                 let no_answer = Answer {
                     usage: *usage,
@@ -146,10 +192,12 @@ impl Serialize for Entry {
         let stored = Stored {
             id: Cow::Borrowed(&self.question.id),
             repeat: self.question.repeat,
+            turn: self.turn,
             answer,
             verdict: graded.map(|graded| &graded.verdict),
+            conversation: graded.and_then(|graded| graded.tally.as_ref().map(Cow::Borrowed)),
             error,
-            regraded: matches!(self.event, Event::Regraded(_)),
+            regraded: matches!(self.event, Event::Regraded(_) | Event::Reopened(_)),
         };
         stored.serialize(serializer)
     }

@@ -1,13 +1,18 @@
 //! What a run would ask, and what that would cost.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use anyhow::Result;
+use repobench_common::tools::Toolset;
 use repobench_edit::reach::Ladder;
 use repobench_model::{Settings, Usage, tokens};
 use serde::Serialize;
 
+use crate::conversation::Conversation;
 use crate::manifest::Manifest;
+use crate::mode::{Mode, Setup, TURNS_WITH_TOOLS};
 use crate::planning::{TaskSink, make_tasks};
 use crate::task::Task;
 
@@ -41,18 +46,22 @@ pub struct Load {
 pub fn estimate(manifest: &Manifest) -> Result<Estimate> {
     let model = manifest.model.clone();
     let settings = manifest.settings.as_ref();
+    let setup = &setup_to_count(&manifest.setup);
     let Some(ladder) = manifest.plan.ladder() else {
-        let mut once = Load::default();
+        let mut once = Counter {
+            setup,
+            load: Load::default(),
+        };
         make_tasks(manifest, &mut once)?;
-        let load = once.times(manifest.repeats.into()).priced(settings);
+        let load = once.load.times(manifest.repeats.into()).priced(settings);
         return Ok(Estimate {
             model,
             load,
             range: None,
         });
     };
-    let least = climb(ladder, false).priced(settings);
-    let mut most = climb(ladder, true);
+    let least = climb(ladder, setup, false)?.priced(settings);
+    let mut most = climb(ladder, setup, true)?;
     if let Some(limit) = settings.and_then(Settings::output_limit) {
         most.output_tokens = most.requests * u64::from(limit);
     }
@@ -66,28 +75,53 @@ pub fn estimate(manifest: &Manifest) -> Result<Estimate> {
 }
 
 /// The load of a model that passes every task, or none. One task stands for its family's rung.
-fn climb(ladder: &Ladder, passes: bool) -> Load {
+fn climb(ladder: &Ladder, setup: &Setup, passes: bool) -> Result<Load> {
     let mut by_rung = HashMap::new();
     let mut load = Load::default();
     for slot in ladder.slots(|_| Some(passes)) {
-        let rung = by_rung.entry((slot.family, slot.steps));
-        load.add(*rung.or_insert_with(|| Load::of(&Task::Reach(slot.generate()))));
+        load.add(match by_rung.entry((slot.family, slot.steps)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(Load::of(Task::Reach(slot.generate()), setup)?),
+        });
     }
-    load
+    Ok(load)
+}
+
+/// An agent's own prompts are unknown. It reads and edits at least as much as a model with tools.
+fn setup_to_count(setup: &Setup) -> Setup {
+    let mut setup = setup.clone();
+    if setup.mode == Mode::Agent {
+        setup.mode = Mode::Tools {
+            toolset: Toolset::StrReplace,
+            turns: TURNS_WITH_TOOLS,
+        };
+    }
+    setup
 }
 
 impl Load {
-    fn of(task: &Task) -> Self {
-        let Some(request) = task.request() else {
-            return Self::default();
-        };
-        let input_tokens = tokens::estimate(&request.prompt.text()) as u64;
-        Self {
-            requests: 1,
-            input_tokens,
-            largest_prompt_tokens: input_tokens,
-            output_tokens: tokens::estimate(&request.reference) as u64,
-            cost: None,
+    /// Of a model that gives the reference reply, or the calls that do the same.
+    fn of(task: Task, setup: &Setup) -> Result<Self> {
+        let mut load = Self::default();
+        if matches!(task, Task::Rank { .. }) {
+            return Ok(load);
+        }
+        let mut conversation = Conversation::new(Arc::new(task), setup);
+        loop {
+            let request = conversation.request()?;
+            let answer = (request.acting_out)(request.reference.clone());
+            let input_tokens = count(&request.whole_prompt().text()) + load.output_tokens;
+            let calls = answer.calls.iter().map(|call| count(&call.arguments));
+            load.add(Self {
+                requests: 1,
+                input_tokens,
+                largest_prompt_tokens: input_tokens,
+                output_tokens: count(&answer.reply) + calls.sum::<u64>(),
+                cost: None,
+            });
+            if answer.calls.is_empty() || conversation.take(&answer).is_some() {
+                return Ok(load);
+            }
         }
     }
 
@@ -121,13 +155,22 @@ impl Load {
     }
 }
 
-impl TaskSink for Load {
+fn count(text: &str) -> u64 {
+    tokens::estimate(text) as u64
+}
+
+struct Counter<'a> {
+    setup: &'a Setup,
+    load: Load,
+}
+
+impl TaskSink for Counter<'_> {
     fn wants_ranking(&self, _: &str) -> bool {
         false
     }
 
     fn take(&mut self, task: Task, _: Option<Vec<usize>>) -> Result<()> {
-        self.add(Self::of(&task));
+        self.load.add(Load::of(task, self.setup)?);
         Ok(())
     }
 }

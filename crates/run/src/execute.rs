@@ -1,5 +1,7 @@
 //! Carries a run forward from wherever it stands: writes its tasks, then asks what is missing.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use repobench_model::{Model, Settings, block_on};
 
@@ -10,7 +12,7 @@ use crate::folder::RunFolder;
 use crate::ledger::Ledger;
 use crate::prepare::prepare;
 use crate::progress::Progress;
-use crate::scheduler::Scheduler;
+use crate::scheduler::{Scheduler, Start};
 use crate::stop::Stop;
 
 /// A ladder's prompts are not known beforehand. This is a little over that of 2,048 steps.
@@ -20,7 +22,7 @@ const LONGEST_LADDER_PROMPT: usize = 280_000;
 #[derive(Default, Clone, Copy)]
 pub struct Attempt {
     pub max_cost: Option<f64>,
-    /// Asks again where the output limit or the context cut an answer short.
+    /// Asks again where the output limit, the context or the time limit cut an answer short.
     pub retries_limited: bool,
 }
 
@@ -37,7 +39,9 @@ pub fn execute(
     attempt: Attempt,
 ) -> Result<Option<Stop>> {
     let kept = folder.state(|_, graded| {
-        model.inspect(|model| model.learn_from(&graded.answer));
+        if let Some(model) = model {
+            graded.answers().for_each(|answer| model.learn_from(answer));
+        }
         Ok(attempt.keeps(&graded))
     })?;
     let is_open = |question: &Question| kept.answer(question) != Some(&true);
@@ -58,7 +62,12 @@ pub fn execute(
         if done < total {
             let ledger = Ledger::new(folder, settings, attempt.max_cost, kept.spent);
             let progress = Progress::start(done, total, folder.manifest.quick);
-            let scheduler = Scheduler::new(&ledger, model, settings.concurrency(), progress);
+            model.keep_away_from(&folder.path)?;
+            let start = Start {
+                setup: &folder.manifest.setup,
+                logged: &kept,
+            };
+            let scheduler = Scheduler::new(start, &ledger, model, settings.concurrency(), progress);
             stop = block_on(scheduler.run(&mut *agenda))?;
         }
     }
@@ -73,7 +82,8 @@ fn longest_prompt(folder: &RunFolder) -> Result<usize> {
     }
     let mut longest = 0;
     for task in folder.tasks()? {
-        let request = task?.request();
+        // With tools too, for a model may view all that the prompt would list.
+        let request = Arc::new(task?).request();
         longest = longest.max(request.map_or(0, |request| request.prompt.bytes()));
     }
     Ok(longest)

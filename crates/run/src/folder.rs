@@ -140,8 +140,10 @@ impl RunFolder {
     pub fn save_manifest(&self) -> Result<()> {
         let text = serde_json::to_string_pretty(&self.manifest)? + "\n";
         if let Some(settings) = &self.manifest.settings {
+            let own_texts = [&self.manifest.setup.system_prompt, &self.manifest.label];
+            let own_text: String = own_texts.into_iter().flatten().cloned().collect();
             ensure!(
-                !Secrets::are_in(settings),
+                !Secrets::are_in(settings) && !Secrets::of(settings).appear_in(&own_text),
                 "a setting holds a key, and settings are stored with the run. \
                  Pass the key in an environment variable instead"
             );
@@ -254,6 +256,7 @@ fn read_manifest(folder: &Path) -> Result<Manifest> {
 fn priced(mut entry: Entry, prices: Option<Prices>) -> Entry {
     let usage = match &mut entry.event {
         Event::Answered(graded) | Event::Regraded(graded) => &mut graded.answer.usage,
+        Event::Turn(answer) | Event::Reopened(answer) => &mut answer.usage,
         Event::Fault(failure) => &mut failure.usage,
     };
     usage.price_at(prices);

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use anyhow::{Error, Result};
 use repobench_model::{Account, Answer, Failure, Prices, Secrets, Settings, Usage};
 
-use crate::entry::{Entry, Graded, Question};
+use crate::conversation::Conversation;
+use crate::entry::{Entry, Event, Graded, Question};
 use crate::folder::RunFolder;
 use crate::stop::Stop;
 use crate::task::Task;
@@ -50,17 +51,52 @@ impl<'a> Ledger<'a> {
         self.error.take().map_or(Ok(()), Err)
     }
 
-    /// Gives whether the answer passed.
-    pub fn log_answer(&self, question: Question, task: &Task, mut answer: Answer) -> Result<bool> {
+    /// Takes the conversation a turn further. Gives whether it passed, if that was its last.
+    pub fn log_answer(
+        &self,
+        question: &Question,
+        conversation: &mut Conversation,
+        mut answer: Answer,
+    ) -> Result<Option<bool>> {
         self.pay_for(&mut answer.usage);
-        if answer.usage.cost.is_none() && !answer.reply.is_empty() {
+        if answer.usage.cost.is_none() && !answer.is_blank() {
             self.has_unpriced.set(true);
         }
-        let Graded { answer, verdict } = self.graded_without_keys(task, answer);
-        let passed = verdict.passed();
-        self.folder
-            .append(&Entry::answered(question, answer, verdict))?;
-        Ok(passed)
+        self.hide_keys(conversation.task(), &mut answer);
+        let event = match conversation.take(&answer) {
+            Some(conclusion) => Event::Answered(Graded::new(answer, conclusion)),
+            None => Event::Turn(answer),
+        };
+        self.log(question, conversation, event)
+    }
+
+    /// Replays the logged turns. Gives a verdict only if the grader has changed since.
+    pub fn catch_up(
+        &self,
+        question: &Question,
+        conversation: &mut Conversation,
+        logged: &[Answer],
+    ) -> Result<Option<bool>> {
+        let Some((last, conclusion)) = conversation.replay(logged) else {
+            return Ok(None);
+        };
+        let event = Event::Regraded(Graded::new(last.clone(), conclusion));
+        self.log(question, conversation, event)
+    }
+
+    fn log(
+        &self,
+        question: &Question,
+        conversation: &Conversation,
+        event: Event,
+    ) -> Result<Option<bool>> {
+        let entry = Entry {
+            question: question.clone(),
+            turn: conversation.last_turn(),
+            event,
+        };
+        self.folder.append(&entry)?;
+        Ok(entry.graded().map(|graded| graded.verdict.passed()))
     }
 
     /// Gives the message as it was stored.
@@ -82,21 +118,13 @@ impl<'a> Ledger<'a> {
 
     /// The stored reply is the one that is graded, so that `regrade` agrees. Text that the task
     /// holds, or that the right answer needs, is no key.
-    fn graded_without_keys(&self, task: &Task, mut answer: Answer) -> Graded {
-        let passes = |answer: &Answer| task.grade(answer).passed();
+    fn hide_keys(&self, task: &Task, answer: &mut Answer) {
+        let (reply, finish) = (answer.reply.clone(), answer.finish);
+        let passes = |reply: &str| task.grade(&Answer::of(reply, finish)).passed();
         let is_needed = |secret: &str| {
-            let without = Answer::of(answer.reply.replace(secret, Secrets::MASK), answer.finish);
-            task.holds(secret) || passes(&answer) != passes(&without)
+            task.holds(secret) || passes(&reply) != passes(&reply.replace(secret, Secrets::MASK))
         };
-        if self.secrets.appear_in(&answer.reply) {
-            let mut reply = answer.reply.clone();
-            self.secrets.hide_in_reply(&mut reply, is_needed);
-            answer.reply = reply;
-        }
-        self.secrets
-            .hide_in_reply(&mut answer.reasoning, |secret| task.holds(secret));
-        let verdict = task.grade(&answer);
-        Graded { answer, verdict }
+        answer.for_each_text(&mut |text| self.secrets.hide_in_reply(text, is_needed));
     }
 }
 

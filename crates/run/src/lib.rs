@@ -2,6 +2,7 @@
 
 mod agenda;
 mod climb;
+mod conversation;
 mod edit_source;
 mod entry;
 mod estimate;
@@ -12,6 +13,7 @@ mod ledger;
 mod log;
 mod manifest;
 mod merge;
+mod mode;
 mod plan;
 mod planning;
 mod prepare;
@@ -27,6 +29,7 @@ mod task;
 mod task_file;
 mod verdict;
 
+pub use conversation::{Conversation, Tally};
 pub use edit_source::{EditSource, generate_edits};
 pub use entry::{Entry, Event, Graded, Question};
 pub use estimate::{Estimate, Load, estimate};
@@ -35,6 +38,7 @@ pub use fingerprint::Fingerprint;
 pub use folder::RunFolder;
 pub use manifest::{Manifest, UNNAMED};
 pub use merge::merge;
+pub use mode::{Mode, OUR_PROMPT, Setup, TURNS_WITH_TOOLS};
 pub use plan::{Benchmark, Plan};
 pub use progress::progress_bar;
 pub use reach_source::{ReachSource, generate_reach};

@@ -4,11 +4,12 @@ use repobench_model::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::mode::Setup;
 use crate::plan::Plan;
 use crate::shard::Shard;
 
 /// The newest layout of a run folder.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 /// The model of replies that were brought without a name.
 pub const UNNAMED: &str = "unnamed";
 
@@ -31,6 +32,11 @@ pub struct Manifest {
     pub plan: Plan,
     /// The model's or retriever's name in reports.
     pub model: String,
+    /// The user's note, which tells the run from others of its model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(flatten)]
+    pub setup: Setup,
     /// `None` when no model is asked: for a retriever, or replies that were brought from elsewhere.
     pub settings: Option<Settings>,
     /// What each request carried besides the prompt.
@@ -51,6 +57,8 @@ impl Manifest {
             created: jiff::Timestamp::now().to_string(),
             plan,
             model,
+            label: None,
+            setup: Setup::default(),
             settings,
             parameters: Value::Null,
             repeats: 1,
@@ -61,11 +69,21 @@ impl Manifest {
         }
     }
 
+    /// An older release would take its log for one of single replies to our prompt.
+    pub fn with_setup(self, setup: Setup) -> Self {
+        let least_version = if setup.is_plain() { 1 } else { 3 };
+        Self {
+            format_version: self.format_version.max(least_version),
+            setup,
+            ..self
+        }
+    }
+
     /// Notes that the tasks are written, and whether they are of `reach`.
     pub(crate) fn set_prepared(&mut self, prepared: Prepared, is_reach: bool) {
         if is_reach {
             self.plan.note_reach_tasks();
-            self.format_version = self.plan.format_version();
+            self.format_version = self.format_version.max(self.plan.format_version());
         }
         self.prepared = Some(prepared);
     }
@@ -87,6 +105,18 @@ impl Manifest {
         let strategy = prompt.strategy.map(|strategy| strategy.to_string());
         let context: Vec<String> = retriever.chain(strategy).collect();
         format!("{} + {}", self.model, context.join(", "))
+    }
+
+    /// The entry's name, with what the user has added to the run.
+    pub fn labelled_name(&self) -> String {
+        let mut name = self.entry_name();
+        if let Some(label) = &self.label {
+            name += &format!(" [{label}]");
+        }
+        if let Some(digest) = self.setup.prompt_digest() {
+            name += &format!(" [prompt {digest}]");
+        }
+        name
     }
 
     /// Whether the replies came from a file, so that there is no model to ask.

@@ -92,6 +92,8 @@ impl Part {
             Some("number of shards")
         } else if ours.plan != theirs.plan || self.prepared.digest != other.prepared.digest {
             Some("tasks (seeds, selection or data)")
+        } else if ours.setup != theirs.setup || ours.label != theirs.label {
+            Some("mode, system prompt or label")
         } else if ours.repeats != theirs.repeats {
             Some("repeats")
         } else if command(ours) != command(theirs) {

@@ -74,6 +74,7 @@ impl Plan {
     /// The oldest layout of a run folder that holds it, so that older releases read what they can.
     pub(crate) fn format_version(&self) -> u32 {
         match self {
+            Self::Edit { source, .. } if source.repositories().len() > 1 => 3,
             Self::Reach { .. } => 2,
             Self::Edit { .. }
             | Self::Retrieve { .. }

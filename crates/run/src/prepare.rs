@@ -67,6 +67,11 @@ impl TaskSink for TaskWriter<'_> {
 
     fn take(&mut self, task: Task, ranking: Option<Vec<usize>>) -> Result<()> {
         self.benchmark.admit(&task)?;
+        let setup = &self.folder.manifest.setup;
+        if let Some(assignment) = task.assignment().filter(|_| !setup.is_plain()) {
+            // A task that does not suit the mode is refused before anything is paid for.
+            setup.messages(assignment, task.messages())?;
+        }
         self.written += 1;
         self.spinner
             .set_message(format!("{} tasks prepared", self.written));

@@ -1,7 +1,10 @@
-//! Grades a run's stored replies again.
+//! Grades a run's stored replies again, by replaying each conversation.
+
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use crate::conversation::Conversation;
 use crate::entry::{Entry, Event, Graded};
 use crate::folder::RunFolder;
 use crate::plan::Benchmark;
@@ -15,21 +18,30 @@ pub fn regrade(folder: &RunFolder) -> Result<usize> {
     let state = folder.whole_state()?;
     let mut changed = 0;
     for task in folder.tasks()? {
-        let task = task?;
+        let task = Arc::new(task?);
         for question in folder.questions(task.id()) {
-            let Some(earlier) = state.answer(&question) else {
-                continue;
-            };
-            let verdict = task.grade(&earlier.answer);
-            if verdict != earlier.verdict {
-                let event = Event::Regraded(Graded {
-                    answer: earlier.answer.clone(),
-                    verdict,
-                });
-                folder.append(&Entry { question, event })?;
+            let mut conversation = Conversation::new(task.clone(), &folder.manifest.setup);
+            if let Some(logged) = state.answer(&question)
+                && let Some(event) = change_to(logged, &mut conversation)
+            {
+                let turn = conversation.last_turn();
+                folder.append(&Entry {
+                    question,
+                    turn,
+                    event,
+                })?;
                 changed += 1;
             }
         }
     }
     Ok(changed)
+}
+
+/// A conversation may now end sooner, or have a turn left to ask.
+fn change_to(logged: &Graded, conversation: &mut Conversation) -> Option<Event> {
+    let Some((last, conclusion)) = conversation.replay(logged.answers()) else {
+        return Some(Event::Reopened(logged.answer.clone()));
+    };
+    let is_same = conclusion.verdict == logged.verdict && conclusion.tally == logged.tally;
+    (!is_same).then(|| Event::Regraded(Graded::new(last.clone(), conclusion)))
 }

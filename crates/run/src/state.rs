@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet, hash_map};
 
-use anyhow::Result;
-use repobench_model::{NO_FINISH_REASON, Usage};
+use anyhow::{Result, ensure};
+use repobench_model::{Answer, NO_FINISH_REASON, Usage};
 
 use crate::entry::{Entry, Event, Graded, Question};
 
@@ -11,6 +11,8 @@ use crate::entry::{Entry, Event, Graded, Question};
 pub struct State<T> {
     answers: Vec<T>,
     positions: HashMap<Question, usize>,
+    /// Of each conversation, the turns that did not end it.
+    turns: HashMap<Question, Vec<Answer>>,
     /// The provider's last fault on each question that has no answer.
     pub faults: HashMap<Question, String>,
     /// In US dollars: every known cost, that of replaced answers and failed attempts too.
@@ -31,6 +33,7 @@ impl<T> State<T> {
         let mut state = Self {
             answers: Vec::new(),
             positions: HashMap::new(),
+            turns: HashMap::new(),
             faults: HashMap::new(),
             spent: 0.0,
             is_cost_known: true,
@@ -38,39 +41,76 @@ impl<T> State<T> {
             wasted: Usage::default(),
         };
         let mut unfinished = HashSet::new();
+        let mut reopened = HashSet::new();
         let mut server_names_stops = false;
         for entry in entries {
-            let Entry { question, event } = entry?;
+            let Entry {
+                question,
+                turn,
+                event,
+            } = entry?;
             state.pay_for(&event);
             match event {
-                Event::Answered(graded) | Event::Regraded(graded) => {
+                Event::Answered(mut graded) | Event::Regraded(mut graded) => {
                     server_names_stops |= graded.answer.has_named_stop();
                     if graded.answer.lacks_finish() {
                         unfinished.insert(question.clone());
                     } else {
                         unfinished.remove(&question);
                     }
+                    if let Some(turn) = turn {
+                        reopened.remove(&question);
+                        graded.earlier = state.go_back_to(&question, turn)?.clone();
+                    }
                     let kept = keep(&question, graded)?;
                     state.set_answer(question, kept);
+                }
+                Event::Turn(answer) | Event::Reopened(answer) => {
+                    server_names_stops |= answer.has_named_stop();
+                    state.go_back_to(&question, turn.unwrap_or(0))?.push(answer);
+                    state.faults.remove(&question);
+                    unfinished.remove(&question);
+                    if state.positions.contains_key(&question) {
+                        reopened.insert(question);
+                    }
+                }
+                Event::Fault(failure) if reopened.contains(&question) => {
+                    state.faults.insert(question, failure.message);
                 }
                 Event::Fault(failure) => state.set_fault(question, failure.message),
             }
         }
-        if server_names_stops && !unfinished.is_empty() {
-            state.take_back(&unfinished);
+        // These were accepted while the server seemed never to name a stop. It was only failing.
+        for question in unfinished.into_iter().filter(|_| server_names_stops) {
+            state
+                .faults
+                .insert(question.clone(), NO_FINISH_REASON.into());
+            reopened.insert(question);
+        }
+        if !reopened.is_empty() {
+            state.take_back(&reopened);
         }
         Ok(state)
     }
 
-    /// These were accepted while the server seemed never to name a stop. It was only failing.
-    fn take_back(&mut self, unfinished: &HashSet<Question>) {
+    /// The turns before this one. A turn that is logged again replaces all from it on.
+    fn go_back_to(&mut self, question: &Question, turn: u32) -> Result<&mut Vec<Answer>> {
+        let turns = self.turns.entry(question.clone()).or_default();
+        ensure!(
+            turn as usize <= turns.len(),
+            "the log has turn {turn} of {}, but not the turn before it",
+            question.id
+        );
+        turns.truncate(turn as usize);
+        Ok(turns)
+    }
+
+    fn take_back(&mut self, open: &HashSet<Question>) {
         let mut questions = Vec::from_iter(self.positions.drain());
         questions.sort_by_key(|(_, position)| *position);
         let answers = std::mem::take(&mut self.answers);
         for ((question, _), kept) in questions.into_iter().zip(answers) {
-            if unfinished.contains(&question) {
-                self.set_fault(question, NO_FINISH_REASON.into());
-            } else {
+            if !open.contains(&question) {
                 self.set_answer(question, kept);
             }
         }
@@ -79,6 +119,7 @@ impl<T> State<T> {
     fn pay_for(&mut self, event: &Event) {
         let usage = match event {
             Event::Answered(graded) if !graded.answer.is_free() => graded.answer.usage,
+            Event::Turn(answer) => answer.usage,
             Event::Fault(failure) if !failure.usage.is_empty() => {
                 self.wasted_attempts += 1;
                 self.wasted = self.wasted + failure.usage;
@@ -113,6 +154,11 @@ impl<T> State<T> {
             .map(|&position| &self.answers[position])
     }
 
+    /// The turns from which a conversation goes on, or went on to its last.
+    pub fn turns(&self, question: &Question) -> &[Answer] {
+        self.turns.get(question).map_or(&[], Vec::as_slice)
+    }
+
     pub fn answers(&self) -> &[T] {
         &self.answers
     }
@@ -142,6 +188,8 @@ mod tests {
         Graded {
             answer,
             verdict: Verdict::Rank(verdict),
+            tally: None,
+            earlier: Vec::new(),
         }
     }
 
@@ -149,6 +197,7 @@ mod tests {
         let entry = |(id, event)| {
             Ok(Entry {
                 question: Question::new(id, 0),
+                turn: None,
                 event,
             })
         };

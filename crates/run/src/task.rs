@@ -1,11 +1,13 @@
 //! A task of any benchmark.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use repobench_common::{Message, jsonl};
 use repobench_completion::LineTask;
 use repobench_completion::retrieve::{Method, RankTask};
 use repobench_edit as edit;
+use repobench_edit::interact::Assignment;
 use repobench_edit::reach::ReachTask;
 use repobench_model::{Answer, Prompt, Remark, Request};
 use serde::Serialize;
@@ -68,15 +70,31 @@ impl Task {
     }
 
     /// What to ask a model. `None` for a task that a retriever answers.
-    pub(crate) fn request(&self) -> Option<Request> {
-        match self {
-            Self::Edit(task) => Some(Request::new(
-                Prompt::Chat(task.messages.clone()),
-                &task.solution,
-            )),
-            Self::Reach(task) => Some(reach_request(task.clone())),
+    pub(crate) fn request(self: &Arc<Self>) -> Option<Request> {
+        let task = self.clone();
+        match &**self {
+            Self::Edit(_) | Self::Reach(_) => Some(Request {
+                with_slips: Box::new(move |chance| task.reply_with_slips(chance)),
+                ..Request::new(Prompt::Chat(self.messages().to_vec()), self.reference())
+            }),
             Self::Line(task) => Some(task.request()),
             Self::Rank { .. } => None,
+        }
+    }
+
+    fn reply_with_slips(&self, chance: f64) -> Option<String> {
+        match self {
+            Self::Reach(task) => task.reply_with_slips(chance),
+            Self::Edit(_) | Self::Line(_) | Self::Rank { .. } => None,
+        }
+    }
+
+    /// `None` for a task that has no files to edit.
+    pub fn assignment(&self) -> Option<Assignment<'_>> {
+        match self {
+            Self::Edit(task) => Some(Assignment::Edit(task)),
+            Self::Reach(task) => Some(Assignment::Reach(task)),
+            Self::Line(_) | Self::Rank { .. } => None,
         }
     }
 
@@ -104,15 +122,4 @@ fn remarked(mut verdict: edit::Verdict, answer: &Answer) -> Verdict {
         *detail = format!("{CALLED_TOOLS} {detail}");
     }
     Verdict::Edit(verdict)
-}
-
-fn reach_request(mut task: ReachTask) -> Request {
-    let request = Request::new(
-        Prompt::Chat(std::mem::take(&mut task.messages)),
-        &task.solution,
-    );
-    Request {
-        with_slips: Box::new(move |chance| task.reply_with_slips(chance)),
-        ..request
-    }
 }

@@ -12,7 +12,9 @@ const EDIT_EXAMPLES: &str = "\
 Examples:
   repobench run edit --quick
   repobench run edit --model openai-compatible/NAME --base-url http://127.0.0.1:8080/v1
-  repobench run edit --model anthropic/NAME,google/NAME --seeds 0..5 --format xml,udiff";
+  repobench run edit --model anthropic/NAME,google/NAME --seeds 0..5 --format xml,udiff
+  repobench run edit --model anthropic/NAME --tools str-replace --from path/to/repo --fail-under 80
+  repobench run edit --model agent/claude-code --command 'claude -p --permission-mode acceptEdits'";
 
 const REACH_EXAMPLES: &str = "\
 Examples:

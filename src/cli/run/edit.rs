@@ -7,6 +7,7 @@ use repobench_edit::{Difficulty, EDITION, Family, Selection};
 use repobench_run::{EditSource, Plan};
 
 use super::model_run::ModelRun;
+use super::modes::ModeChoice;
 use crate::cli::arguments::TaskChoice;
 use crate::cli::output::{Status, wrong_usage};
 
@@ -20,6 +21,8 @@ pub struct RunEdit {
     #[command(flatten)]
     choice: TaskChoice,
     #[command(flatten)]
+    mode: ModeChoice,
+    #[command(flatten)]
     run: ModelRun,
 }
 
@@ -30,15 +33,20 @@ impl RunEdit {
             wrong_usage("--shard needs --seed or --seeds, so that all shards have the same tasks");
         }
         let models = self.run.models.resolve()?;
+        let setups = self.mode.setups(&models, self.choice.names_a_format())?;
         let plan = Plan::Edit {
             edition: EDITION,
             source: self.source(),
         };
         let quick_limit = self.tasks.as_ref().map(|_| QUICK_FAMILIES.len());
         let mut manifests = Vec::new();
-        for mut settings in models {
+        for (mut settings, setup) in models.into_iter().zip(setups) {
             self.run.shorten_quick_replies(&mut settings);
-            manifests.push(self.run.manifest(plan.clone(), settings, quick_limit));
+            manifests.push(
+                self.run
+                    .manifest(plan.clone(), settings, quick_limit)
+                    .with_setup(setup),
+            );
         }
         self.run.start(manifests, None)
     }
@@ -46,11 +54,11 @@ impl RunEdit {
     fn source(&self) -> EditSource {
         match &self.tasks {
             Some(file) => EditSource::File(file.clone()),
-            None => EditSource::Seeds {
-                seeds: self.choice.seeds_or_fresh(),
-                selection: self.selection(),
-                repository: self.choice.from.clone(),
-            },
+            None => EditSource::of_seeds(
+                self.choice.seeds_or_fresh(),
+                self.selection(),
+                &self.choice.repositories(),
+            ),
         }
     }
 

@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use repobench_model::{Model, block_on};
-use repobench_report::{export, overviews};
+use repobench_report::{Summary, export, overviews, printable};
 use repobench_run::{Attempt, Manifest, RunFolder, Shard, Stop, execute};
 
 use super::folders::{folders_within, fresh_folders};
 use crate::cli::conclusion::{AttemptEnd, conclude};
+use crate::cli::gate::Gate;
 use crate::cli::output::{Status, print_one_or_all, print_tables, tell};
+
+const MOST_LABEL_CHARACTERS: usize = 80;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Run")]
@@ -27,6 +30,22 @@ pub struct Launch {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    /// A note that stands beside the model's name in reports
+    #[arg(long, value_name = "TEXT", value_parser = label)]
+    label: Option<String>,
+    #[command(flatten)]
+    gate: Gate,
+}
+
+fn label(text: &str) -> Result<String, String> {
+    let text = text.trim();
+    let is_one_line = printable(text) == text && !text.contains(['\n', '\t']);
+    if is_one_line && (1..=MOST_LABEL_CHARACTERS).contains(&text.chars().count()) {
+        return Ok(text.to_owned());
+    }
+    Err(format!(
+        "expected one line of 1 to {MOST_LABEL_CHARACTERS} characters"
+    ))
 }
 
 impl Launch {
@@ -35,6 +54,7 @@ impl Launch {
         Manifest {
             limit,
             shard: self.shard,
+            label: self.label.clone(),
             ..manifest
         }
     }
@@ -45,29 +65,41 @@ impl Launch {
         attempt: Attempt,
         export: Option<&Path>,
     ) -> Result<Status> {
+        self.gate.guard(self.run_all(manifests, attempt, export))
+    }
+
+    fn run_all(
+        &self,
+        manifests: Vec<Manifest>,
+        attempt: Attempt,
+        export: Option<&Path>,
+    ) -> Result<Status> {
         let paths = self.unused_folders(&manifests)?;
         let exports = export.map(|folder| folders_within(folder, &manifests));
         // A missing key shows now, not after the first model's hours.
         let models = manifests.iter().map(connect).collect::<Result<Vec<_>>>()?;
-        let mut summaries = Vec::new();
+        let mut runs = Vec::new();
         for (at, (manifest, model)) in manifests.into_iter().zip(models).enumerate() {
             let end = self.run(manifest, model.as_ref(), &paths[at], attempt)?;
             let conclusion = conclude(&paths[at], &end, self.json)?;
             if let Some(exports) = exports.as_ref().filter(|_| conclusion.summary.complete) {
                 export::predictions(&conclusion.results, &exports[at])?;
             }
-            summaries.push(conclusion.summary);
+            runs.push(conclusion.results);
             if end.stop == Some(Stop::Interrupted) {
                 break;
             }
         }
+        let summaries = Summary::of_all(&runs);
         if self.json {
             print_one_or_all(&summaries)?;
         } else if summaries.len() > 1 {
             print_tables(&overviews(&summaries))?;
         }
-        let complete = summaries.iter().filter(|summary| summary.complete).count();
-        Ok(Status::done_if(complete == paths.len()))
+        if summaries.len() < paths.len() {
+            return Ok(Status::FellShort);
+        }
+        Ok(self.gate.status_of(&summaries))
     }
 
     fn unused_folders(&self, manifests: &[Manifest]) -> Result<Vec<PathBuf>> {

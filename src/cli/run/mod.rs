@@ -6,6 +6,7 @@ mod folders;
 mod launch;
 mod lines;
 mod model_run;
+mod modes;
 mod reach;
 mod retrieval;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use repobench_model::{Provider, Settings};
 use repobench_report::{Table, dollars};
-use repobench_run::{Attempt, EditSource, Estimate, Load, Manifest, Plan, estimate};
+use repobench_run::{Attempt, Benchmark, EditSource, Estimate, Load, Manifest, Plan, estimate};
 
 use super::launch::Launch;
 use crate::cli::config::ModelChoice;
@@ -14,6 +14,9 @@ use crate::cli::output::{Status, print, print_one_or_all, wrong_usage};
 const BASIS: &str = "The output is that of the reference replies; reasoning comes on top.";
 const BASIS_OF_RANGE: &str = "At the low end the model fails at once, with short replies. At the \
     high end it climbs to the top and fills its output limit each time. --max-cost sets a ceiling.";
+const BASIS_OF_TURNS: &str = "It is for a model that reads only the files to change, and gets all \
+    edits right at once. Each further turn sends the conversation again, so expect several times \
+    as much. --max-cost sets a ceiling.";
 /// The embedded model writes about ten tokens a second.
 const QUICK_LOCAL_OUTPUT: u32 = 160;
 
@@ -57,6 +60,7 @@ impl ModelRun {
 
     pub fn start(&self, manifests: Vec<Manifest>, export: Option<&Path>) -> Result<Status> {
         manifests.iter().for_each(check_control_fits);
+        manifests.iter().for_each(check_agent_fits);
         if self.dry_run {
             self.print_estimates(manifests)?;
             return Ok(Status::Done);
@@ -75,6 +79,9 @@ impl ModelRun {
     }
 
     fn print_estimates(&self, manifests: Vec<Manifest>) -> Result<()> {
+        let is_one_reply = manifests
+            .iter()
+            .all(|manifest| manifest.setup.mode.is_one_reply());
         let mut estimates = Vec::new();
         for manifest in manifests {
             estimates.push(estimate(&self.launch.narrowed(manifest))?);
@@ -92,7 +99,11 @@ impl ModelRun {
         ];
         print(&Table::new("Estimate", header, estimates.iter().map(estimate_row)).terminal())?;
         let is_range = estimates.iter().any(|estimate| estimate.range.is_some());
-        let basis = if is_range { BASIS_OF_RANGE } else { BASIS };
+        let basis = match (is_one_reply, is_range) {
+            (false, _) => BASIS_OF_TURNS,
+            (true, true) => BASIS_OF_RANGE,
+            (true, false) => BASIS,
+        };
         print(&format!("Counted with GPT-4's tokenizer. {basis}\n"))
     }
 }
@@ -114,6 +125,22 @@ fn check_control_fits(manifest: &Manifest) {
             .is_some_and(Settings::needs_reach_tasks)
     {
         wrong_usage("control/slip-P slips at the steps of a reach task. Use it with `run reach`");
+    }
+}
+
+fn check_agent_fits(manifest: &Manifest) {
+    let is_agent = manifest
+        .settings
+        .as_ref()
+        .is_some_and(|settings| settings.is(Provider::Agent));
+    match manifest.plan.benchmark() {
+        Benchmark::Reach if is_agent => wrong_usage(
+            "reach takes no agent, which could run the log as a program. Use `run edit`",
+        ),
+        Benchmark::Complete | Benchmark::Pipeline if is_agent => wrong_usage(
+            "an agent edits files, so it is for `run edit`. For a program that prints a reply, use cmd/NAME",
+        ),
+        _ => {}
     }
 }
 

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use repobench_edit::reach::{DEFAULT_TASKS, Ladder, REACH_EDITION, ReachSelection};
+use repobench_edit::reach::{DEFAULT_TASKS, Ladder, REACH_EDITION, ReachFamily, ReachSelection};
 use repobench_run::{Plan, ReachSource};
 
 use super::model_run::ModelRun;
+use super::modes::ModeChoice;
 use crate::cli::arguments::{TaskChoice, steps_parser};
 use crate::cli::families::reach_family;
-use crate::cli::output::{Status, wrong_usage};
+use crate::cli::output::{Status, tell, wrong_usage};
 
 const QUICK_TASKS: u32 = 6;
 /// They are taken, so that they can be refused with a reason.
@@ -29,6 +30,8 @@ pub struct RunReach {
     tasks: Option<PathBuf>,
     #[command(flatten)]
     choice: TaskChoice,
+    #[command(flatten)]
+    mode: ModeChoice,
     #[command(flatten)]
     run: ModelRun,
 }
@@ -59,6 +62,19 @@ fn fit_to_reach(flag: clap::Arg) -> clap::Arg {
     }
 }
 
+fn keep_families_for_tools(families: &mut Vec<ReachFamily>) {
+    const WHY: &str = "the tools would show the text that it asks the model to work out";
+    if families.contains(&ReachFamily::NoisyHistory) {
+        wrong_usage(&format!(
+            "noisy-history cannot be asked with --tools: {WHY}"
+        ));
+    }
+    if families.is_empty() {
+        tell(&format!("note: noisy-history is left out, for {WHY}"));
+        *families = vec![ReachFamily::ReplayEdits, ReachFamily::ReplayRefactors];
+    }
+}
+
 impl RunReach {
     pub fn execute(self) -> Result<Status> {
         let plan = Plan::Reach {
@@ -67,9 +83,15 @@ impl RunReach {
         };
         let quick_limit = plan.ladder().is_none().then_some(QUICK_TASKS as usize);
         let mut manifests = Vec::new();
-        for mut settings in self.run.models.resolve()? {
+        let models = self.run.models.resolve()?;
+        let setups = self.mode.setups(&models, self.choice.names_a_format())?;
+        for (mut settings, setup) in models.into_iter().zip(setups) {
             self.run.shorten_quick_replies(&mut settings);
-            manifests.push(self.run.manifest(plan.clone(), settings, quick_limit));
+            manifests.push(
+                self.run
+                    .manifest(plan.clone(), settings, quick_limit)
+                    .with_setup(setup),
+            );
         }
         self.run.start(manifests, None)
     }
@@ -78,7 +100,10 @@ impl RunReach {
         if let Some(file) = &self.tasks {
             return ReachSource::File(file.clone());
         }
-        let selection = self.choice.reach_selection(&self.steps);
+        let mut selection = self.choice.reach_selection(&self.steps);
+        if self.mode.tools.is_some() {
+            keep_families_for_tools(&mut selection.families);
+        }
         if self.steps.is_empty() {
             return ReachSource::Ladder(self.ladder(&selection));
         }

@@ -8,7 +8,7 @@ use repobench_completion::retrieve::Method;
 use repobench_edit::{EDITION, Selection, Slot};
 use repobench_model::{Answer, Prompt};
 use repobench_report::printable;
-use repobench_run::{Benchmark, Task};
+use repobench_run::{Benchmark, Mode, Task};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -69,7 +69,10 @@ fn grade_run(
             format!("{}-{}", upload.benchmark, dataset.name),
             String::new(),
         ),
-        None => (edit_board(run.edition, run.format), run.seed.to_string()),
+        None => (
+            edit_board(run.edition, run.format, Mode::OneReply),
+            run.seed.to_string(),
+        ),
     };
     let replies = match dataset {
         Some(dataset) => grade_rows(upload, run, &dataset.rows)?,

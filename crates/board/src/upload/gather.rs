@@ -42,6 +42,15 @@ fn check_is_rankable(results: &Results) -> Result<()> {
     );
     ensure!(results.benchmark() != Benchmark::Reach, NO_REACH_BOARD);
     ensure!(
+        results.mode().is_one_reply(),
+        "the server has no board for runs {}. `repobench leaderboard` ranks them",
+        results.mode()
+    );
+    ensure!(
+        results.has_our_prompt(),
+        "a run with --system-prompt is not standard, and cannot be submitted"
+    );
+    ensure!(
         results.is_complete(),
         "the run is incomplete. {}",
         results.folder.how_to_finish()

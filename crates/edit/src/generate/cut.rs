@@ -27,7 +27,7 @@ const MOST_SHARES_OF_A_FILE: usize = 8;
 /// `files` are those of the slot's language in the repository named `source`.
 pub fn cut_task(slot: &Slot, source: &str, files: &[Outline]) -> Option<Generated> {
     let planter = recipe_of(slot.family).planter?;
-    let id_prefix = source.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let id_prefix = id_prefix(source);
     for attempt in 0..ATTEMPTS {
         let dice = slot.dice(&format!("{source} {attempt}"));
         let Some(mut material) = Cutter::new(slot, planter, dice).cut(files) else {
@@ -41,6 +41,10 @@ pub fn cut_task(slot: &Slot, source: &str, files: &[Outline]) -> Option<Generate
         }
     }
     None
+}
+
+pub fn id_prefix(source: &str) -> String {
+    source.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
 /// Real code can hold what a format cannot carry, such as its own markers; and a file must not be

@@ -13,6 +13,14 @@ pub fn file_listing(heading: &str, path: &str, text: &str) -> String {
     format!("## {heading}\n{fence}{language}\n{text}{line_end}{fence}\n\n")
 }
 
+/// What follows the listing with which `text` opens.
+pub fn after_listing(text: &str) -> Option<&str> {
+    let (_heading, fenced) = text.strip_prefix("## ")?.split_once('\n')?;
+    let fence = &fenced[..fenced.find(|c| c != '`')?];
+    let (_, after) = fenced.split_once(&format!("\n{fence}\n\n"))?;
+    Some(after)
+}
+
 pub fn fenced(language: Language, code: &str) -> String {
     let fence = fence_for(code);
     let line_end = if code.ends_with('\n') { "" } else { "\n" };

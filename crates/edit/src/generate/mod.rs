@@ -24,6 +24,7 @@ pub use assemble::Generated;
 pub use families::catalog::recipe_of;
 pub use listing::file_listing;
 pub use look_alikes::{are_copies, look_alikes};
+pub use prompt::{echo_rule, request_in};
 pub use repository::Repository;
 pub use shortcuts::{Guess, try_shortcuts};
 pub use stale::StaleSlice;

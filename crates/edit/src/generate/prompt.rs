@@ -4,7 +4,7 @@ use repobench_common::Message;
 use repobench_patch::Format;
 use repobench_patch::internal::tutorial;
 
-use super::listing::file_listing;
+use super::listing::{after_listing, file_listing};
 use super::material::Material;
 use super::stale::StaleSlice;
 use crate::task::EchoLimits;
@@ -13,24 +13,31 @@ const ROLE: &str = "You edit source code. Make exactly the changes that the task
     others, in one reply. Spacing and line wrapping are not judged, unless they carry meaning; \
     every token and comment is.";
 
+const FILES_HEADING: &str = "# Files\n\n";
+const TASK_HEADING: &str = "# Task\n\n";
+
 const STALE_WARNING: &str = "An excerpt marked as an earlier read is out of date, wherever it \
     stands. Every other listing is a file's whole, current text, which your edits apply to.\n\n";
 
 pub fn system_message(format: Format, limits: EchoLimits) -> Message {
     let mut text = format!("{ROLE}\n\n{}", tutorial(format));
     if format != Format::Whole {
-        text += &format!(
-            "\nKeep edits small. One edit may cover at most {} lines that it leaves unchanged, \
-             and the whole reply at most {}. Blank lines, and lines that you delete, replace or \
-             move, do not count. Never rewrite or recreate a whole file.",
-            limits.block, limits.reply
-        );
+        text += &format!("\n{}", echo_rule(limits));
     }
     Message::new("system", text)
 }
 
+pub fn echo_rule(limits: EchoLimits) -> String {
+    format!(
+        "Keep edits small. One edit may cover at most {} lines that it leaves unchanged, \
+         and the whole reply at most {}. Blank lines, and lines that you delete, replace or \
+         move, do not count. Never rewrite or recreate a whole file.",
+        limits.block, limits.reply
+    )
+}
+
 pub fn user_message(material: &Material, paths: &[String], slices: &[StaleSlice]) -> Message {
-    let mut text = String::from("# Files\n\n");
+    let mut text = String::from(FILES_HEADING);
     if !slices.is_empty() {
         text += STALE_WARNING;
     }
@@ -44,8 +51,22 @@ pub fn user_message(material: &Material, paths: &[String], slices: &[StaleSlice]
             text += &slice_listing(slice);
         }
     }
-    text += &format!("# Task\n\n{}\n\nChange nothing else.", material.instruction);
+    text += &format!(
+        "{TASK_HEADING}{}\n\nChange nothing else.",
+        material.instruction
+    );
     Message::new("user", text)
+}
+
+/// What a user message asks for, without its listings. Code may hold the heading too, so each
+/// listing is passed over.
+pub fn request_in(message: &str) -> Option<&str> {
+    let mut rest = message.strip_prefix(FILES_HEADING)?;
+    rest = rest.strip_prefix(STALE_WARNING).unwrap_or(rest);
+    while let Some(after) = after_listing(rest) {
+        rest = after;
+    }
+    rest.strip_prefix(TASK_HEADING)
 }
 
 fn slice_listing(slice: &StaleSlice) -> String {

@@ -1,14 +1,14 @@
 //! A user's repository as a source of tasks. Its files are only ever read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use repobench_syntax::{Language, sources};
 
 use super::assemble::Generated;
-use super::cut::cut_task;
+use super::cut::{cut_task, id_prefix};
 use super::families::catalog::recipe_of;
 use super::planted::outline::Outline;
 use crate::task::{LANGUAGES, Selection, Slot};
@@ -19,7 +19,25 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub fn read(root: &Path) -> Result<Self> {
+    pub fn read_all(roots: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut repositories = Vec::new();
+        let mut roots_by_prefix = BTreeMap::new();
+        for root in roots {
+            let repository = Self::read(root)?;
+            if let Some(other) = roots_by_prefix.insert(id_prefix(&repository.name), root) {
+                bail!(
+                    "{} and {} have the same name, so their tasks would have the same ids. Leave \
+                     one out, or rename its folder",
+                    other.display(),
+                    root.display()
+                );
+            }
+            repositories.push(repository);
+        }
+        Ok(repositories)
+    }
+
+    fn read(root: &Path) -> Result<Self> {
         let (root, name, paths) = sources::list(root, &LANGUAGES)?;
         let outlines: Vec<Outline> = paths
             .into_par_iter()

@@ -21,7 +21,7 @@ pub fn compare_trees(_file: usize, language: Language, expected: &str, actual: &
 
 pub fn check_files(goal: &Goal, changed: &ChangedFiles, compare: Comparer) -> Result<(), Failure> {
     if changed.is_empty() {
-        return Err(Refusal::new(Reason::NoEdits, "The reply's edits change nothing.").into());
+        return Err(Refusal::of_no_change().into());
     }
     for (path, text) in changed {
         if !goal.expected.contains_key(path) {

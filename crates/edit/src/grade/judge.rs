@@ -35,7 +35,7 @@ pub fn grade_with(goal: &Goal, reply: &str, ending: Ending, compare: Comparer) -
 }
 
 /// A failed reply that was cut off or declined fails for that, whatever else is wrong with it.
-fn blame_ending(refusal: Refusal, ending: Ending) -> Refusal {
+pub(super) fn blame_ending(refusal: Refusal, ending: Ending) -> Refusal {
     match ending {
         Ending::Length => Refusal::new(
             Reason::Truncated,

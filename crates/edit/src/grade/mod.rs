@@ -7,9 +7,11 @@ mod progress;
 mod refusal;
 mod reply;
 mod verdict;
+mod work;
 
 pub use files::{Comparer, compare_trees};
 pub use judge::{grade, grade_with};
 pub use refusal::Refusal;
-pub use reply::files_after;
+pub use reply::{ChangedFiles, files_after, read_reply};
 pub use verdict::Verdict;
+pub use work::{WorkEnd, grade_files, grade_folder};

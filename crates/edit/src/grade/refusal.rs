@@ -21,6 +21,10 @@ impl Refusal {
             message: message.into(),
         }
     }
+
+    pub(crate) fn of_no_change() -> Self {
+        Self::new(Reason::NoEdits, "The reply's edits change nothing.")
+    }
 }
 
 #[doc(hidden)]

@@ -6,7 +6,10 @@ use serde_json::Value;
 use super::call::Call;
 use super::json::{drop_unset, merge};
 use super::partial::Partial;
-use super::{anthropic, google, ollama, openai, responses};
+use super::turns::pieces::{Pieces, Said};
+use super::{anthropic, google, ollama, openai, responses, turns};
+use crate::answer::Answer;
+use crate::dialogue::Dialogue;
 use crate::errors::diagnosis::{Diagnosis, classify_event};
 use crate::provider::Provider;
 use crate::settings::{Api, Settings};
@@ -43,6 +46,11 @@ impl Adapter {
         })
     }
 
+    /// Whether it takes one text to continue, and no messages.
+    pub fn is_raw(self) -> bool {
+        matches!(self, Self::Completions | Self::OllamaRaw)
+    }
+
     /// Without a limit, Anthropic refuses the request and raw completions stop after 16 tokens.
     pub fn needs_limit(self) -> bool {
         matches!(self, Self::Anthropic | Self::Completions)
@@ -62,7 +70,7 @@ impl Adapter {
     }
 
     pub fn body(self, call: &Call) -> Value {
-        let is_raw = matches!(self, Self::Completions | Self::OllamaRaw);
+        let is_raw = self.is_raw();
         let mut body = match self {
             Self::Chat | Self::Completions => openai::body(call, is_raw),
             Self::Responses => responses::body(call),
@@ -70,11 +78,65 @@ impl Adapter {
             Self::Google => google::body(call),
             Self::OllamaChat | Self::OllamaRaw => ollama::body(call, is_raw),
         };
+        if let Some(dialogue) = call.dialogue {
+            self.extend(&mut body, dialogue, call);
+        }
         if let Some(extra) = &call.settings.extra_body {
             merge(&mut body, Value::Object(extra.clone()));
         }
         drop_unset(&mut body);
         body
+    }
+
+    /// Adds the tools and the turns so far to a request.
+    fn extend(self, body: &mut Value, dialogue: &Dialogue, call: &Call) {
+        let is_openai = call.settings.is(Provider::OpenAi) || call.settings.is(Provider::Azure);
+        match self {
+            Self::Chat => turns::chat::extend(body, dialogue),
+            Self::Responses => turns::responses::extend(body, dialogue, is_openai),
+            Self::Anthropic => turns::anthropic::extend(body, dialogue, call.model()),
+            Self::Google => turns::google::extend(body, dialogue),
+            Self::OllamaChat => turns::ollama::extend(body, dialogue),
+            Self::Completions | Self::OllamaRaw => {}
+        }
+    }
+
+    fn absorb_pieces(self, event: &Value, partial: &mut Partial) {
+        let message = openai::message_in(event, partial);
+        let Some(pieces) = partial
+            .pieces
+            .as_mut()
+            .filter(|pieces| !pieces.is_flooded())
+        else {
+            return;
+        };
+        match self {
+            Self::Chat => turns::chat::absorb(message, pieces),
+            Self::Responses => turns::responses::absorb(event, pieces),
+            Self::Anthropic => turns::anthropic::absorb(event, pieces),
+            Self::Google => turns::google::absorb(event, pieces),
+            Self::OllamaChat => turns::ollama::absorb(event, pieces),
+            Self::Completions | Self::OllamaRaw => {}
+        }
+    }
+
+    /// `reading` is what came of reading the response.
+    pub fn conclude(
+        self,
+        partial: Partial,
+        reading: Result<(), Diagnosis>,
+    ) -> Result<Answer, Diagnosis> {
+        partial.into_answer(reading, |pieces, answer| self.close(pieces, answer))
+    }
+
+    fn close(self, pieces: Pieces, answer: &Answer) -> Said {
+        match self {
+            Self::Chat | Self::Completions => turns::chat::close(pieces, answer),
+            Self::Responses => turns::responses::close(pieces),
+            Self::Anthropic => turns::anthropic::close(pieces),
+            Self::Google => turns::google::close(pieces),
+            Self::OllamaChat | Self::OllamaRaw => turns::ollama::close(pieces, answer),
+        }
     }
 
     /// Adds a streamed event, or a whole response, to the answer.
@@ -83,6 +145,9 @@ impl Adapter {
         if is_error(event) {
             partial.is_closed |= event["type"] == "response.failed";
             return Err(classify_event(&event.to_string()));
+        }
+        if partial.pieces.is_some() {
+            self.absorb_pieces(event, partial);
         }
         let outcome = match self {
             Self::Chat | Self::Completions => openai::absorb(event, partial),

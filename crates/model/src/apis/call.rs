@@ -2,6 +2,7 @@
 
 use repobench_common::Message;
 
+use crate::dialogue::Dialogue;
 use crate::request::Prompt;
 use crate::settings::Settings;
 
@@ -9,11 +10,12 @@ use crate::settings::Settings;
 pub struct Call<'a> {
     pub settings: &'a Settings,
     pub prompt: &'a Prompt,
+    pub dialogue: Option<&'a Dialogue>,
     /// Of output tokens.
     pub limit: Option<u32>,
     /// Summaries of the reasoning keep a stream alive, but not every account may have them.
     pub asks_for_summaries: bool,
-    /// Of the run, in bytes.
+    /// Of the run, or of this conversation once it is longer. In bytes.
     pub longest_prompt: usize,
 }
 
@@ -28,9 +30,19 @@ impl<'a> Call<'a> {
         Self {
             settings,
             prompt,
+            dialogue: None,
             limit: Some(settings.api_output_limit()),
             asks_for_summaries: false,
             longest_prompt: prompt.bytes(),
+        }
+    }
+
+    pub fn with(self, dialogue: &'a Dialogue) -> Self {
+        let turns: usize = dialogue.turns.iter().map(|turn| turn.bytes()).sum();
+        Self {
+            dialogue: Some(dialogue),
+            longest_prompt: self.longest_prompt.max(self.prompt.bytes() + turns),
+            ..self
         }
     }
 

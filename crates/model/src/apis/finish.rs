@@ -13,11 +13,9 @@ impl Finish {
     pub fn named(word: &str) -> Option<Self> {
         let (ending, remark) = match word.to_lowercase().as_str() {
             "stop" | "end_turn" | "stop_sequence" | "eos" | "eos_token" => (Ending::Stop, None),
-            "tool_calls"
-            | "tool_use"
-            | "function_call"
-            | "unexpected_tool_call"
-            | "malformed_function_call" => (Ending::Stop, Some(Remark::CalledTools)),
+            word if promises_calls(word) || is_unreadable_call(word) => {
+                (Ending::Stop, Some(Remark::CalledTools))
+            }
             "length"
             | "max_tokens"
             | "max_output_tokens"
@@ -30,4 +28,19 @@ impl Finish {
         };
         Some(Self { ending, remark })
     }
+}
+
+pub fn promises_calls(word: &str) -> bool {
+    matches!(
+        word.to_lowercase().as_str(),
+        "tool_calls" | "tool_use" | "function_call"
+    )
+}
+
+/// Gemini keeps back a call that it cannot read.
+pub fn is_unreadable_call(word: &str) -> bool {
+    matches!(
+        word.to_lowercase().as_str(),
+        "unexpected_tool_call" | "malformed_function_call"
+    )
 }

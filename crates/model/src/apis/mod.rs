@@ -10,3 +10,4 @@ mod ollama;
 mod openai;
 pub mod partial;
 mod responses;
+mod turns;

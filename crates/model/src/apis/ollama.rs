@@ -46,7 +46,8 @@ fn think(effort: &str) -> Value {
     }
 }
 
-/// The context window, in tokens. It is the same for all requests of a run.
+/// The context window, in tokens. It is the same for all requests of a run, until a conversation
+/// outgrows it.
 fn window(call: &Call) -> usize {
     if let Some(chosen) = call.settings.context {
         return chosen as usize;

@@ -59,11 +59,7 @@ fn add_openrouter_fields(body: &mut Value, call: &Call) {
 pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
     let choice = &event["choices"][0];
     let is_whole = is_whole(choice, partial);
-    let message = if is_whole {
-        &choice["message"]
-    } else {
-        &choice["delta"]
-    };
+    let message = message_in(event, partial);
     absorb_message(message, partial);
     if !message["content"].is_string() {
         partial.push_text(&choice["text"]);
@@ -73,9 +69,21 @@ pub fn absorb(event: &Value, partial: &mut Partial) -> Result<(), Fault> {
     Ok(())
 }
 
+/// The delta, or the whole message.
+pub fn message_in<'a>(event: &'a Value, partial: &Partial) -> &'a Value {
+    let choice = &event["choices"][0];
+    if is_whole(choice, partial) {
+        &choice["message"]
+    } else {
+        &choice["delta"]
+    }
+}
+
 /// Perplexity sends the message so far beside each delta, and an empty delta beside a whole one.
 fn is_whole(choice: &Value, partial: &Partial) -> bool {
-    let is_only_event = partial.bytes() == 0 && choice["finish_reason"].is_string();
+    let is_only_event = partial.text.is_empty()
+        && partial.reasoning.is_empty()
+        && choice["finish_reason"].is_string();
     choice["message"].is_object() && (!choice["delta"].is_object() || is_only_event)
 }
 

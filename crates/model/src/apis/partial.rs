@@ -3,8 +3,10 @@
 use repobench_common::{Ending, MAX_REPLY_BYTES};
 use serde_json::Value;
 
-use super::finish::Finish;
+use super::finish::{Finish, is_unreadable_call, promises_calls};
+use super::turns::pieces::{Pieces, Said};
 use crate::answer::{Answer, Remark, Usage};
+use crate::dialogue::Dialogue;
 use crate::errors::diagnosis::Diagnosis;
 use crate::errors::evidence::shortened;
 use crate::fault::Fault;
@@ -28,6 +30,8 @@ pub struct Partial {
     /// The Responses items that comment on the work, and are no part of the answer.
     pub commentary: Vec<Value>,
     pub repeats: Repeats,
+    /// Only a conversation keeps them.
+    pub pieces: Option<Pieces>,
 }
 
 /// The last token, and how often it has come in a row.
@@ -48,6 +52,13 @@ impl Repeats {
 }
 
 impl Partial {
+    pub fn after(dialogue: Option<&Dialogue>) -> Self {
+        Self {
+            pieces: dialogue.map(Pieces::after),
+            ..Self::default()
+        }
+    }
+
     pub fn push_text(&mut self, piece: &Value) {
         push(&mut self.text, piece);
     }
@@ -56,9 +67,18 @@ impl Partial {
         push(&mut self.reasoning, piece);
     }
 
-    /// Of text and reasoning.
+    /// Of text, reasoning and calls.
     pub fn bytes(&self) -> usize {
-        self.text.len() + self.reasoning.len()
+        let of_calls = self.pieces.as_ref().map_or(0, |pieces| pieces.bytes);
+        self.text.len() + self.reasoning.len() + of_calls
+    }
+
+    fn has_tools(&self) -> bool {
+        self.pieces.as_ref().is_some_and(|pieces| pieces.has_tools)
+    }
+
+    fn has_content(&self) -> bool {
+        !self.text.is_empty() || (self.has_tools() && self.remarks.contains(&Remark::CalledTools))
     }
 
     pub fn remark(&mut self, remark: Remark) {
@@ -114,6 +134,11 @@ impl Partial {
                 }
                 self.finish_as(Ending::Length);
             }
+            Diagnosis::UnreadableCall(_) if self.has_tools() => {
+                self.remark(Remark::UnreadableCall);
+                self.finish_as(Ending::Stop);
+            }
+            Diagnosis::UnreadableCall(fault) => return Err(fault.into()),
             Diagnosis::TooLong(_) | Diagnosis::Fault(_) => return Err(diagnosis),
         }
         self.is_paused = false;
@@ -131,24 +156,69 @@ impl Partial {
         self.earlier_usage + self.usage
     }
 
-    /// `reading` is what came of reading the response.
-    pub fn into_answer(mut self, reading: Result<(), Diagnosis>) -> Result<Answer, Diagnosis> {
+    /// `close` joins the pieces of a conversation's turn, as its API has them.
+    pub(super) fn into_answer(
+        mut self,
+        reading: Result<(), Diagnosis>,
+        close: impl FnOnce(Pieces, &Answer) -> Said,
+    ) -> Result<Answer, Diagnosis> {
         reading.or_else(|diagnosis| self.end_with(diagnosis))?;
-        if self.finish.is_none() && self.is_closed && !self.text.is_empty() {
+        if self.finish.is_none() && self.is_closed && self.has_content() {
             self.remark(Remark::NoFinishReason);
             self.finish_as(Ending::Stop);
         }
         let Some(finish) = self.finish else {
             return Err(Fault::passing("the response ended before the reply did").into());
         };
-        Ok(Answer {
+        let mut answer = Answer {
             usage: self.total_usage(),
-            reasoning: surrogates::rejoined(self.reasoning),
+            reasoning: self.reasoning,
             finish_reason: self.finish_reason,
             remarks: self.remarks,
-            ..Answer::of(surrogates::rejoined(self.text), finish)
-        })
+            ..Answer::of(self.text, finish)
+        };
+        if let Some(pieces) = self.pieces {
+            add_turn(&mut answer, pieces, close)?;
+        }
+        answer.for_each_text(&mut |text| *text = surrogates::rejoined(std::mem::take(text)));
+        Ok(answer)
     }
+}
+
+fn add_turn(
+    answer: &mut Answer,
+    pieces: Pieces,
+    close: impl FnOnce(Pieces, &Answer) -> Said,
+) -> Result<(), Fault> {
+    if pieces.is_flooded() {
+        answer.finish = Ending::Length;
+        return Ok(());
+    }
+    let has_tools = pieces.has_tools;
+    let Said { calls, native } = close(pieces, answer);
+    if !has_tools {
+        // A call that no result follows would spoil the history.
+        if calls.is_empty() {
+            answer.native = native;
+        }
+        return Ok(());
+    }
+    answer
+        .remarks
+        .retain(|remark| *remark != Remark::CalledTools);
+    let word = answer.finish_reason.as_deref().unwrap_or_default();
+    if is_unreadable_call(word) {
+        answer.remarks.push(Remark::UnreadableCall);
+    } else if promises_calls(word) && calls.is_empty() {
+        return Err(Fault::passing(
+            "the reply ended for a tool call, but held none",
+        ));
+    }
+    if !answer.remarks.contains(&Remark::UnreadableCall) {
+        answer.calls = calls;
+        answer.native = native;
+    }
+    Ok(())
 }
 
 pub fn unknown_end(reason: &Value) -> Fault {

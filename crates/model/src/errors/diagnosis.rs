@@ -45,6 +45,10 @@ const FLAGGED: [&str; 1] = ["input was flagged"];
 const CONTEXT_FILLED: [&str; 1] = ["reached context length"];
 /// Ollama's.
 const LOOPED: [&str; 1] = ["token repeat limit reached"];
+/// Groq's.
+const UNREADABLE_CALL_CODES: [&str; 1] = ["tool_use_failed"];
+/// Ollama's.
+const UNREADABLE_CALL: [&str; 1] = ["error parsing tool call"];
 
 /// Why a request brought no whole reply.
 pub enum Diagnosis {
@@ -53,6 +57,9 @@ pub enum Diagnosis {
     CutOff,
     /// The server stopped a model that repeated itself.
     Looped,
+    /// The server could not read the model's tool call. Where no tool was offered, it is this
+    /// fault.
+    UnreadableCall(Fault),
     TooLong(Excess),
     Fault(Fault),
 }
@@ -61,7 +68,7 @@ impl Diagnosis {
     /// For a request that has no answer to end.
     pub fn into_fault(self) -> Fault {
         match self {
-            Self::Fault(fault) => fault,
+            Self::Fault(fault) | Self::UnreadableCall(fault) => fault,
             Self::TooLong(excess) => Fault::Rejected(excess.message),
             Self::Refused | Self::CutOff | Self::Looped => {
                 Fault::Rejected("the provider declines the request".into())
@@ -78,7 +85,10 @@ impl From<Fault> for Diagnosis {
 
 pub fn classify(status: Option<u16>, headers: &HeaderMap, body: &str) -> Diagnosis {
     let evidence = Evidence::gather(status, headers, body);
-    if is_refusal(&evidence) {
+    // First, for the message quotes the model.
+    if evidence.has_code(&UNREADABLE_CALL_CODES) || evidence.says(&UNREADABLE_CALL) {
+        Diagnosis::UnreadableCall(fault(&evidence))
+    } else if is_refusal(&evidence) {
         Diagnosis::Refused
     } else if evidence.is_bad_request() && evidence.says(&CONTEXT_FILLED) {
         Diagnosis::CutOff

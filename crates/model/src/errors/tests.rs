@@ -11,6 +11,7 @@ const IN_STREAM: u16 = 200;
 fn kind(diagnosis: Diagnosis) -> String {
     match diagnosis {
         Diagnosis::Refused => "refused".into(),
+        Diagnosis::UnreadableCall(_) => "unreadable call".into(),
         Diagnosis::CutOff => "cut off".into(),
         Diagnosis::Looped => "looped".into(),
         Diagnosis::TooLong(excess) if excess.is_overflow(LIMIT) => "overflow".into(),

@@ -18,7 +18,7 @@ use crate::apis::call::Call;
 use crate::apis::partial::Partial;
 use crate::errors::diagnosis::{Diagnosis, classify};
 use crate::fault::{Fault, root_cause};
-use crate::request::Prompt;
+use crate::request::{Prompt, Request};
 use crate::settings::Settings;
 
 /// How a provider that rejects our wish for summaries names it.
@@ -65,17 +65,22 @@ impl Client {
     }
 
     /// Adds to `wasted` what was used by each request whose text is not in the answer.
-    pub async fn ask(&self, prompt: &Prompt, wasted: &mut Usage) -> Result<Answer, Fault> {
-        let mut call = self.first_call(prompt);
+    pub async fn ask(&self, request: &Request, wasted: &mut Usage) -> Result<Answer, Fault> {
+        let as_one_text = self.adapter.is_raw().then(|| request.whole_prompt());
+        let mut call = match (&as_one_text, &request.dialogue) {
+            (Some(prompt), _) => self.first_call(prompt),
+            (None, Some(dialogue)) => self.first_call(&request.prompt).with(dialogue),
+            (None, None) => self.first_call(&request.prompt),
+        };
         loop {
             let mut in_flight = InFlight {
-                partial: Partial::default(),
+                partial: Partial::after(call.dialogue),
                 wasted,
             };
             let reading = self.converse(&call, &mut in_flight.partial).await;
             let partial = in_flight.land();
             let usage = partial.total_usage();
-            let diagnosis = match partial.into_answer(reading) {
+            let diagnosis = match self.adapter.conclude(partial, reading) {
                 Ok(answer) => return Ok(under_limit(answer, call.limit)),
                 Err(diagnosis) => diagnosis,
             };

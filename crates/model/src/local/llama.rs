@@ -78,14 +78,15 @@ impl LocalModel {
     }
 
     fn answer(&self, request: &Request) -> Result<Answer> {
-        let templated = match &request.prompt {
+        let prompt = request.whole_prompt();
+        let templated = match &prompt {
             Prompt::Chat(messages) => chat_text(&self.tokenizer_config, messages)?,
             Prompt::Raw(_) => None,
         };
         let prompt = match &templated {
             // The template writes the special tokens itself.
             Some(text) => self.tokenizer.encode(text, false)?,
-            None => self.tokenizer.encode(&request.prompt.text(), true)?,
+            None => self.tokenizer.encode(&prompt.text(), true)?,
         };
         let context = self.config.max_position_embeddings;
         if prompt.len() >= context {

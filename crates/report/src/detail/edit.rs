@@ -7,8 +7,8 @@ use repobench_patch::{Format, Rung};
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
-use crate::facets::EditFacets;
-use crate::outcome::{Mark, Outcome, passes, reasons, score, total_tokens};
+use crate::facets::{EditFacets, Facets};
+use crate::outcome::{Mark, Outcome, passes, reasons, score, score_of_those, total_tokens};
 use crate::results::{PassScore, Results};
 use crate::wording::NaturalName;
 
@@ -37,6 +37,7 @@ pub enum Facet {
     Family,
     Format,
     Language,
+    Repository,
     Scale,
 }
 
@@ -58,10 +59,12 @@ impl EditDetail {
             Vec::new()
         };
         Self {
-            strict_score: has_score.then(|| strict_score(&results.outcomes)),
+            strict_score: (has_score && results.mode().has_format())
+                .then(|| strict_score(&results.outcomes)),
             runs: passes.into_iter().map(RunScore::of).collect(),
             by: Facet::VARIANTS
                 .iter()
+                .filter(|facet| facet.applies_to(results))
                 .map(|&facet| (facet, facet.slices(results)))
                 .collect(),
         }
@@ -69,23 +72,16 @@ impl EditDetail {
 }
 
 fn strict_score(outcomes: &[Outcome]) -> f64 {
-    let mut earned = 0.0;
-    let mut total = 0.0;
-    for outcome in outcomes {
-        total += outcome.weight();
-        if outcome.passed
-            && matches!(
-                outcome.mark,
-                Mark::Edit {
-                    rung: Some(Rung::Exact),
-                    ..
-                }
-            )
-        {
-            earned += outcome.weight();
-        }
-    }
-    round(100.0 * earned / total, 2)
+    let is_exact = |outcome: &Outcome| {
+        matches!(
+            outcome.mark,
+            Mark::Edit {
+                rung: Some(Rung::Exact),
+                ..
+            }
+        )
+    };
+    round(score_of_those(outcomes, is_exact), 2)
 }
 
 impl RunScore {
@@ -113,7 +109,17 @@ impl Facet {
             Self::Family => NaturalName::of(task.family),
             Self::Format => NaturalName::of(task.format),
             Self::Language => NaturalName::of(task.language),
+            Self::Repository => NaturalName::of(task.source.as_deref().unwrap_or("generated")),
             Self::Scale => NaturalName::of(task.scale),
+        }
+    }
+
+    fn applies_to(self, results: &Results) -> bool {
+        let mut tasks = results.tasks.iter().filter_map(Facets::edit);
+        match self {
+            Self::Format => results.mode().has_format(),
+            Self::Repository => tasks.any(|task| task.source.is_some()),
+            Self::Difficulty | Self::Family | Self::Language | Self::Scale => true,
         }
     }
 

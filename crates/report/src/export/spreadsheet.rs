@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::outcome::{Mark, Outcome};
 use crate::results::Results;
+use crate::variant::Variant;
 use crate::wording::figure;
 
 /// A column that a benchmark lacks stays empty.
@@ -41,6 +42,37 @@ struct Columns {
     /// Only a file with a reach run has this column.
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<String>,
+    /// Only a file with a mode, a label or an own prompt has these five.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variant: Option<VariantColumns>,
+}
+
+#[derive(Serialize)]
+struct VariantColumns {
+    mode: Option<String>,
+    label: Option<String>,
+    system_prompt: Option<String>,
+    turns: u32,
+    tool_errors: usize,
+}
+
+const VARIANT_HEADER: [&str; 5] = ["mode", "label", "system_prompt", "turns", "tool_errors"];
+
+impl VariantColumns {
+    fn of(results: &Results, outcome: &Outcome) -> Self {
+        let variant = Variant::of(results);
+        let errors = outcome
+            .tally
+            .iter()
+            .flat_map(|tally| tally.tool_errors.values());
+        Self {
+            mode: variant.mode,
+            label: variant.label.as_deref().map(as_text),
+            system_prompt: variant.system_prompt,
+            turns: outcome.turns(),
+            tool_errors: errors.sum(),
+        }
+    }
 }
 
 /// Written apart from the rows, so that a run without answers has it too.
@@ -55,10 +87,20 @@ pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
     let has_steps = runs
         .iter()
         .any(|results| results.benchmark() == Benchmark::Reach);
-    writer.write_record(HEADER.split(',').chain(has_steps.then_some("steps")))?;
+    let has_variants = runs.iter().any(|results| {
+        let manifest = &results.folder.manifest;
+        !manifest.setup.is_plain() || manifest.label.is_some()
+    });
+    let mut header: Vec<&str> = HEADER.split(',').collect();
+    header.extend(has_steps.then_some("steps"));
+    header.extend(VARIANT_HEADER.iter().filter(|_| has_variants));
+    writer.write_record(header)?;
     for results in runs {
         for outcome in &results.outcomes {
-            writer.serialize(Columns::of(results, outcome, has_steps))?;
+            writer.serialize(Columns {
+                variant: has_variants.then(|| VariantColumns::of(results, outcome)),
+                ..Columns::of(results, outcome, has_steps)
+            })?;
         }
     }
     Ok(writer.flush()?)
@@ -67,7 +109,7 @@ pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
 impl Columns {
     fn of(results: &Results, outcome: &Outcome, has_steps: bool) -> Self {
         let task = &results.tasks[outcome.task];
-        let facets = task.named();
+        let facets = results.facets_of(task);
         let (max_points, es) = match outcome.mark {
             Mark::Edit { max_points, .. } => (Some(max_points), None),
             Mark::Line { es, .. } => (None, Some(es.to_string())),
@@ -99,6 +141,7 @@ impl Columns {
             cost: outcome.usage.cost.map(|cost| figure(cost, 6)),
             latency_ms: outcome.latency_ms,
             steps: has_steps.then(|| facet(&facets, "steps")),
+            variant: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The report's task list: a light row for each answer, and its texts in compressed chunks.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use anyhow::Result;
 use base64::Engine;
@@ -11,8 +12,8 @@ use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::sections::{Section, Standing, sections};
-use crate::facets::Facets;
+use super::sections::{Standing, sections};
+use super::transcript::Section;
 use crate::results::Results;
 
 const ROWS_IN_CHUNK: usize = 25;
@@ -39,10 +40,7 @@ pub fn task_browser(runs: &[Results]) -> Result<Markup> {
         ..Browser::default()
     };
     for (number, results) in (1..).zip(runs) {
-        browser.add_run(
-            results,
-            &format!("{number}. {}", results.folder.manifest.model),
-        )?;
+        browser.add_run(results, &format!("{number}. {}", results.name))?;
     }
     browser.pack()?;
     let index = json!({ "rows": browser.rows, "chunk": ROWS_IN_CHUNK }).to_string();
@@ -82,7 +80,7 @@ impl Browser {
         let folder = &results.folder;
         let state = folder.whole_state()?;
         for (task, facets) in folder.tasks()?.zip(&results.tasks) {
-            let task = task?;
+            let task = Arc::new(task?);
             for question in folder.questions(task.id()) {
                 let standing = Standing::of(&state, &question);
 
@@ -92,10 +90,14 @@ impl Browser {
                 };
                 self.rows.push(ListRow {
                     id,
-                    facets: filters(&standing, run, facets),
+                    facets: filters(&standing, run, results.facets_of(facets)),
                 });
-                self.unpacked
-                    .push(sections(&task, &standing, self.prompt_limit));
+                self.unpacked.push(sections(
+                    &task,
+                    &folder.manifest.setup,
+                    &standing,
+                    self.prompt_limit,
+                ));
                 if self.unpacked.len() == ROWS_IN_CHUNK {
                     self.pack()?;
                 }
@@ -112,9 +114,9 @@ impl Browser {
     }
 }
 
-fn filters(standing: &Standing, run: &str, facets: &Facets) -> Map<String, Value> {
+fn filters(standing: &Standing, run: &str, facets: Vec<(&str, String)>) -> Map<String, Value> {
     let of_answer = [("result", standing.label()), ("run", run.to_owned())];
-    let all = of_answer.into_iter().chain(facets.named());
+    let all = of_answer.into_iter().chain(facets);
     all.map(|(name, value)| (name.to_owned(), value.into()))
         .collect()
 }

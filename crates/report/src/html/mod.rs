@@ -6,6 +6,7 @@ mod page;
 mod reach_charts;
 mod report;
 mod sections;
+mod transcript;
 
 pub use charts::score_bar;
 pub use page::page;

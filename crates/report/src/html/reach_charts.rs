@@ -8,7 +8,7 @@ use repobench_edit::reach::{MAX_STEPS, ReachFamily};
 use super::charts::axis_end;
 use crate::reach::{FamilyReach, Reach, ReachDetail};
 use crate::summary::Summary;
-use crate::wording::{dollars, label};
+use crate::wording::dollars;
 
 /// As many as the style sheet has.
 const COLOURS: usize = 6;
@@ -29,7 +29,7 @@ impl<'a> Series<'a> {
         let detail = summary.reach()?;
         Some(Self {
             number,
-            name: label(&summary.model, summary.control),
+            name: summary.name.clone(),
             overall: detail.overall.as_ref()?,
             detail,
             cost_of_task: summary.cost_of_task(),

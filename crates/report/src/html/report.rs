@@ -7,11 +7,10 @@ use super::browser::task_browser;
 use super::charts::{PricedScore, cost_chart, score_bar};
 use super::page::page;
 use super::reach_charts::reach_charts;
+use crate::overview::overviews;
 use crate::results::Results;
-use crate::run_tables::overviews;
 use crate::summary::Summary;
 use crate::view::View;
-use crate::wording::label;
 
 const TITLE: &str = "Benchmark report";
 
@@ -41,7 +40,7 @@ fn side_by_side(summaries: &[Summary]) -> Markup {
 
 fn priced_score(summary: &Summary) -> Option<PricedScore> {
     Some(PricedScore {
-        name: label(&summary.model, summary.control),
+        name: summary.name.clone(),
         cost: summary.cost?,
         score: summary.score.filter(|_| summary.reach().is_none())?,
     })

@@ -12,6 +12,7 @@ use super::view::limit_text;
 use crate::conditions::{Difference, differences};
 use crate::results::Results;
 use crate::table::Table;
+use crate::variant::Variant;
 use crate::view::View;
 use crate::wording::label;
 
@@ -30,6 +31,10 @@ pub struct ReachComparison {
 #[derive(Serialize)]
 struct Side {
     model: String,
+    #[serde(skip)]
+    name: String,
+    #[serde(flatten)]
+    variant: Variant,
     out: String,
     #[serde(flatten)]
     fields: ReachFields,
@@ -141,6 +146,8 @@ impl Side {
         let manifest = &results.folder.manifest;
         Self {
             model: label(&manifest.model, manifest.is_control()),
+            name: results.name.clone(),
+            variant: Variant::of(results),
             out: results.folder.path.display().to_string(),
             fields: ReachFields::of(&reach),
             interval: reach.interval(),
@@ -152,7 +159,7 @@ impl Side {
     fn row(&self, name: &str) -> Vec<String> {
         vec![
             name.to_owned(),
-            self.model.clone(),
+            self.name.clone(),
             self.out.clone(),
             self.reach.to_string(),
             self.reach.interval_text(),

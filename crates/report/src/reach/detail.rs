@@ -160,7 +160,7 @@ impl Failures {
             | Reason::Collateral
             | Reason::Incomplete
             | Reason::WrongChange => &mut self.slipped,
-            Reason::Truncated => &mut self.truncated,
+            Reason::Truncated | Reason::OutOfTurns => &mut self.truncated,
             Reason::ContextOverflow => &mut self.context_overflow,
             _ => &mut self.not_applied,
         }

@@ -180,6 +180,14 @@ impl Reach {
         (!self.may_be_lower && !self.may_be_higher).then(|| self.figure())
     }
 
+    /// The reach, or as much of it as the rungs have shown.
+    pub fn at_least(&self) -> f64 {
+        match self.bound() {
+            Some(Bound::Above(steps)) => steps,
+            _ => self.value().unwrap_or(0.0),
+        }
+    }
+
     pub fn bound(&self) -> Option<Bound> {
         match (self.may_be_lower, self.may_be_higher) {
             (true, false) => Some(Bound::Below(self.figure())),
