@@ -1,4 +1,4 @@
-"""A server that plays a model for real agents, on the four APIs that they speak."""
+"""A server that plays a model, for real agents and for requests that the SDKs judge."""
 
 import json
 import threading
@@ -27,6 +27,8 @@ def responses_events(text, call, number):
     item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
     if call:
         item = {"type": "function_call", "call_id": f"call_{number}", "name": call[0], "arguments": json.dumps(call[1])}
+    if call and call[0] == "apply_patch_call":
+        item = {"type": call[0], "call_id": f"call_{number}", "operation": call[1], "status": "completed"}
     usage = {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS, "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS}
     return [
         {"type": "response.created", "response": {"id": f"resp_{number}"}},
@@ -65,7 +67,13 @@ def whole_chat(text):
     return {"id": "c", "object": "chat.completion", "model": "scripted", "choices": [choice], "usage": usage}
 
 
+def whole_ollama(text, call):
+    calls = [{"function": {"name": call[0], "arguments": call[1]}}] if call else []
+    return {"message": {"role": "assistant", "content": text, "tool_calls": calls}, "done": True, "done_reason": "stop"}
+
+
 APIS = {
+    "/api/chat": whole_ollama,
     "/chat/completions": chat_events,
     "/responses": responses_events,
     "/messages": anthropic_events,
@@ -90,6 +98,8 @@ def scripted_server(play):
             if events is chat_events and not body.get("stream"):
                 return self.send(200, "application/json", json.dumps(whole_chat(move)))
             text, call = (move, None) if isinstance(move, str) else ("", move)
+            if events is whole_ollama:
+                return self.send(200, "application/x-ndjson", json.dumps(whole_ollama(text, call)) + "\n")
             self.send(200, "text/event-stream", "".join(map(framed, events(text, call, len(answered)))))
 
         def send(self, status, kind, text):

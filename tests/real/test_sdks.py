@@ -13,12 +13,14 @@ import pydantic
 import pytest
 from anthropic.types import RawMessageStreamEvent
 from anthropic.types.message_create_params import MessageCreateParamsStreaming
+from conftest import as_json
 from google.genai import types as gemini
 from openai.types import completion_create_params
 from openai.types.chat import ChatCompletionChunk
 from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming
 from openai.types.responses import ResponseStreamEvent
 from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
+from scripted import scripted_server
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EVENTS = {
@@ -39,6 +41,7 @@ class GeminiRequest(pydantic.BaseModel, extra="forbid"):
     contents: list[gemini.Content]
     systemInstruction: gemini.Content
     generationConfig: gemini.GenerationConfig
+    tools: list[gemini.Tool] = []
 
 
 class OllamaRequest(ollama._types.ChatRequest, extra="forbid"):
@@ -82,6 +85,13 @@ def unrolled(value):
     return [unrolled(item) for item in value] if isinstance(value, list | Iterator) else value
 
 
+def check_shape(body, shape):
+    adapter = pydantic.TypeAdapter(shape)
+    checked = adapter.validate_python(body)
+    # A typed dictionary drops the fields that it does not know.
+    assert isinstance(checked, pydantic.BaseModel) or unrolled(checked) == body
+
+
 @pytest.mark.parametrize(
     ("model", "shape"),
     [
@@ -100,11 +110,31 @@ def unrolled(value):
     ],
 )
 def test_our_requests_have_the_sdks_shapes(model, shape, tmp_path):
-    body = request_of(f"{EDIT} --model {model}", tmp_path)
-    adapter = pydantic.TypeAdapter(shape)
-    checked = adapter.validate_python(body)
-    # A typed dictionary drops the fields that it does not know.
-    assert isinstance(checked, pydantic.BaseModel) or unrolled(checked) == body
+    check_shape(request_of(f"{EDIT} --model {model}", tmp_path), shape)
+
+
+@pytest.mark.parametrize("mode", ["--tools str-replace", "--tools apply-patch", "--turns 4"])
+@pytest.mark.parametrize(
+    ("model", "shape"),
+    [
+        ("openai/m", CompletionCreateParamsStreaming),
+        ("openai/m --api responses", ResponseCreateParamsStreaming),
+        ("anthropic/claude-sonnet-4-6", MessageCreateParamsStreaming),
+        ("google/m", GeminiRequest),
+        ("ollama/m", OllamaRequest),
+    ],
+)
+def test_every_turn_of_a_conversation_has_the_sdks_shape(model, shape, mode, tmp_path):
+    failing = ("view", {"path": "/"})
+    if "responses" in model:
+        failing = ("apply_patch_call", {"type": "delete_file", "path": "none.py"})
+    moves = ["No edit."] * 3 if "turns" in mode else [("search", {"pattern": "total"}), failing, ("nope", {})]
+    script = iter([*moves, "Done."])
+    with scripted_server(lambda _: next(script)) as (url, bodies):
+        as_json("run", *f"{EDIT} --model {model} {mode} --base-url {url}".split(), cwd=tmp_path)
+    assert len(bodies) == 4
+    for body in bodies:
+        check_shape(body, shape)
 
 
 @pytest.mark.parametrize(
