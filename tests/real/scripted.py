@@ -24,7 +24,8 @@ def chat_events(text, call, number):
 
 
 def responses_events(text, call, number):
-    item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    item = {"type": "message", "role": "assistant", "status": "completed", "content": content}
     if call:
         item = {"type": "function_call", "call_id": f"call_{number}", "name": call[0], "arguments": json.dumps(call[1])}
     if call and call[0] == "apply_patch_call":

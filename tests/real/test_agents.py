@@ -21,8 +21,9 @@ def moves_of(agent, task, body):
     [(path, text)] = task["expected"].items()
     folder = re.search(r"/[\w/.-]*/work-\w+/project", json.dumps(body))
     absolute = f"{folder and folder[0]}/{path}"
+    whole_block = f"<<<<<<< SEARCH\n{task['files'][path]}=======\n{text}>>>>>>> REPLACE"
     return {
-        "aider": [f"{path}\n```\n{text}```\n"],
+        "aider": [f"{path}\n```\n{whole_block}\n```\n"],
         "codex": [("exec_command", {"cmd": f"apply_patch <<'PATCH'\n{task['solution']}PATCH"})],
         "claude-code": [("Read", {"file_path": absolute}), ("Write", {"file_path": absolute, "content": text})],
         "gemini-cli": [("write_file", {"file_path": path, "content": text})],

@@ -40,6 +40,29 @@ def test_an_edit_task_is_answered_and_an_overflow_is_told_apart(llama, api, tmp_
     assert medium["verdict"]["reason"] == "context-overflow"
 
 
+@pytest.fixture(scope="module")
+def llama_with_tools():
+    """SmolLM2's own template has no tools, and the server holds the model to the calls of this one."""
+    port = free_port()
+    command = ["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 16384]
+    template = Path(__file__).with_name("tools.jinja")
+    with serving([*command, "--jinja", "--chat-template-file", template], port) as url:
+        yield url
+
+
+@pytest.mark.parametrize("toolset", ["str-replace", "apply-patch"])
+@pytest.mark.parametrize("api", ["llamacpp", "responses", "anthropic"])
+def test_tool_calls_are_read_and_their_results_go_back(llama_with_tools, api, toolset, tmp_path):
+    flags = [*EASY[:-1], 60, *APIS[api], "--base-url", llama_with_tools, "--temperature", 0]
+    forced = {"tool_choice": {"type": "any"} if api == "anthropic" else "required"}
+    flags += ["--tools", toolset, "--turns", 2, "--extra-body", json.dumps(forced)]
+    run = as_json(*flags, "--out", tmp_path / "run")
+    first, second = records((tmp_path / "run/log.jsonl").read_text())
+    assert (run["errors"], run["score"]) == (0, 0)
+    assert first["calls"] and not {"unknown-tool", "bad-arguments"} & set(second["conversation"]["tool_errors"])
+    assert second["usage"]["input"] > first["usage"]["input"] + first["usage"]["output"]
+
+
 def test_the_embedded_model_continues_a_text_as_llama_cpp_does(llama, tmp_path):
     flags = [
         "run",
