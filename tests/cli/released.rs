@@ -53,3 +53,23 @@ fn a_version_2_reach_run_still_opens() {
         assert!(verdicts.contains(&entry["verdict"]), "{}", entry["id"]);
     }
 }
+
+/// A regrade changes nothing only while the stored turns replay as they were logged.
+#[test]
+fn version_3_runs_in_each_mode_still_open_and_replay() {
+    let dir = scratch();
+    for (run, mode) in [
+        ("turns-run", "turns-3"),
+        ("tools-run", "tools-str-replace"),
+        ("agent-run", "agent"),
+    ] {
+        for file in ["manifest.json", "tasks.jsonl", "log.jsonl"] {
+            let path = format!("{run}/{file}");
+            dir.write(&path, std::fs::read(fixture("v3").join(&path)).unwrap());
+        }
+        dir.fails(&format!("regrade {run}"), 0, "0 verdicts changed");
+        let report = dir.json(&format!("report {run} --html page.html"), 0);
+        assert_eq!(report["mode"], mode);
+        assert_eq!(report["score"], 100.0);
+    }
+}

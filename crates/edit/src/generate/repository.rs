@@ -66,7 +66,7 @@ impl Repository {
             if let Some(task) = cut {
                 tasks.push(task);
             } else {
-                skipped.insert(name_of_skipped(slot));
+                skipped.extend(name_of_skipped(slot, selection));
             }
         }
         if !skipped.is_empty() {
@@ -102,9 +102,17 @@ impl Repository {
     }
 }
 
-fn name_of_skipped(slot: &Slot) -> String {
-    match recipe_of(slot.family).planter {
-        Some(_) => format!("{} ({}, {})", slot.family, slot.difficulty, slot.language),
-        None => format!("{} (never cut from real code)", slot.family),
+/// A family that no repository supplies is named only to someone who asked for it.
+fn name_of_skipped(slot: &Slot, selection: &Selection) -> Option<String> {
+    let Slot {
+        family,
+        difficulty,
+        language,
+        ..
+    } = slot;
+    match recipe_of(*family).planter {
+        Some(_) => Some(format!("{family} ({difficulty}, {language})")),
+        None if selection.families.is_empty() => None,
+        None => Some(format!("{family} (never cut from real code)")),
     }
 }

@@ -87,7 +87,7 @@ pub fn search(files: &Files, pattern: &str, path: &str) -> Result<String, Object
     }
     Ok(match matches {
         0 => "No line matches.".to_owned(),
-        ..=MOST_MATCHES => shown,
+        1..=MOST_MATCHES => shown,
         _ => format!("{shown}[The first {MOST_MATCHES} of {matches} matches.]\n"),
     })
 }
