@@ -38,7 +38,7 @@ pub use repobench_syntax::Language;
 
 /// For the Inspect task. It is no part of the library's interface.
 #[doc(hidden)]
-pub use repobench_model::confirm_overflow;
+pub use repobench_model::{confirm_overflow, is_known_refusal};
 
 /// The body of the `repobench` binary. It is no part of the library's interface.
 #[doc(hidden)]

@@ -9,12 +9,11 @@ from inspect_ai.solver import generate as ask
 from inspect_ai.util import registry_info
 
 import repobench
-from repobench._native import confirm_overflow
+from repobench._native import confirm_overflow, is_known_refusal
 
 # Inspect's default for some providers would cut a hard task's reply short.
 _OUTPUT_LIMIT = 32_000
 _FAILURES = {"max_tokens": "truncated", "content_filter": "refused"}
-_GROUNDS_TO_REFUSE = ("policy", "safety", "filter", "guidelines")
 _CALLED_TOOLS = "The model called a tool, although it was offered none."
 
 
@@ -32,7 +31,7 @@ def points() -> Metric:
 
 def _confirm_refusal(message: str) -> None:
     """Inspect takes some rejected requests for refusals, such as any whose message says "blocked"."""
-    if not any(word in message.lower() for word in _GROUNDS_TO_REFUSE):
+    if not is_known_refusal(message):
         raise RuntimeError(f"The provider rejected the request: {message}")
 
 

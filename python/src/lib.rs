@@ -165,6 +165,11 @@ fn confirm_overflow(message: &str) -> PyResult<bool> {
     repobench::confirm_overflow(message).map_err(PyRuntimeError::new_err)
 }
 
+#[pyfunction]
+fn is_known_refusal(message: &str) -> bool {
+    repobench::is_known_refusal(message)
+}
+
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("EDITION", repobench::EDITION)?;
@@ -177,5 +182,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(apply, module)?)?;
     module.add_function(wrap_pyfunction!(metrics, module)?)?;
     module.add_function(wrap_pyfunction!(confirm_overflow, module)?)?;
+    module.add_function(wrap_pyfunction!(is_known_refusal, module)?)?;
     module.add_function(wrap_pyfunction!(mine, module)?)
 }

@@ -144,7 +144,13 @@ def test_inspect_scores_only_what_the_model_did(ending, text, outcome, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("text", "is_scored"), [("It violates our usage policy", True), ("Request blocked: account suspended", False)]
+    ("text", "is_scored"),
+    [
+        ("It violates our usage policy", True),
+        ("The response was filtered due to the prompt triggering Azure OpenAI's content management policy", True),
+        ("Request blocked: account suspended", False),
+        ("Request blocked: the safety filter is unavailable", False),
+    ],
 )
 def test_inspect_scores_a_rejected_request_only_if_it_is_a_refusal(text, is_scored):
     output = ModelOutput.from_content("mockllm/model", text, stop_reason="content_filter")

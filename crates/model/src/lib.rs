@@ -34,7 +34,7 @@ pub mod tokens;
 pub use answer::{Answer, Remark, Usage};
 pub use dialogue::{Dialogue, Offer, Response, Turn};
 pub use embeddings::Embeddings;
-pub use errors::diagnosis::confirm_overflow;
+pub use errors::diagnosis::{confirm_overflow, is_known_refusal};
 pub use fault::{Failure, Fault};
 pub use finish_watch::ANSWERS_TO_PROVE;
 pub use model::{Account, Model, NO_FINISH_REASON};

@@ -78,8 +78,8 @@ impl<'a> Assignment<'a> {
         );
         let system = format!(
             "{ROLE}\n\nRead and edit the project's files with the tools. Paths are relative to \
-             the project's root. You have {turns} turns, and may make several calls in each. When \
-             the task is done, reply without a tool call."
+             the project's root. You have {turns} turns, and may make several calls in each, \
+             which are carried out in order. When the task is done, reply without a tool call."
         );
         let user = match self {
             Self::Edit(_) => {

@@ -145,7 +145,7 @@ fn search() -> Tool {
     });
     Tool {
         name: SEARCH,
-        description: "Lists the lines that match, each as path:number:text.",
+        description: "Lists the first 200 lines that match, each as path:number:text.",
         parameters: object(properties, &["pattern"]),
     }
 }
@@ -180,10 +180,10 @@ fn apply_patch() -> Tool {
             -    size = measure(box)\n+    size = ceil(measure(box))\n     return size\n\
             *** End Patch\n\
             A patch may hold several files, and a file several hunks. A hunk opens with `@@`, \
-            and after it, if you like, the first line of the function that holds it. Lead each of \
-            its lines with a space (context), `-` or `+`. Its context and removed lines must match \
-            in exactly one place of the file as it is before the patch. `*** Add File: path` and \
-            `*** Delete File: path` add and delete files.",
+            and after it, if you like, the first line of the function that holds it; it is then \
+            looked for only there. Lead each of its lines with a space (context), `-` or `+`. Its \
+            context and removed lines must match in exactly one place, in the text as it is before \
+            the patch. `*** Add File: path` and `*** Delete File: path` add and delete files.",
         parameters: object(json!({ "input": text("The patch.") }), &["input"]),
     }
 }

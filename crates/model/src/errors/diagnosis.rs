@@ -39,6 +39,11 @@ const BLOCKED: [&str; 3] = [
     "content violates usage guidelines",
     "content exists risk",
 ];
+/// What Azure and OpenAI say beside their codes.
+const FILTERED: [&str; 2] = [
+    "content management policy",
+    "as a result of our safety system",
+];
 /// OpenRouter's, with a 403.
 const FLAGGED: [&str; 1] = ["input was flagged"];
 /// LM Studio's.
@@ -177,4 +182,10 @@ pub fn confirm_overflow(message: &str) -> Result<bool, String> {
         None if Excess::is_lack_of_memory(&evidence) => Err(message.to_owned()),
         None => Ok(false),
     }
+}
+
+/// Whether a message is a provider's known refusal, where another harness has dropped its code.
+pub fn is_known_refusal(message: &str) -> bool {
+    let evidence = Evidence::gather(Some(403), &HeaderMap::new(), message);
+    is_refusal(&evidence) || evidence.says(&AGAINST_POLICY) || evidence.says(&FILTERED)
 }
