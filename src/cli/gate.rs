@@ -7,7 +7,7 @@ use super::output::{Status, is_closed_pipe, tell};
 
 #[derive(clap::Args)]
 pub struct Gate {
-    /// Exit with 3 if a complete run's score, or a ladder's reach, is below this
+    /// Exit with 3 if a complete run's score, or its reach in steps, is below this
     #[arg(long, value_name = "X", value_parser = threshold)]
     fail_under: Option<f64>,
 }
@@ -29,8 +29,9 @@ impl Gate {
         for summary in summaries {
             let figure = summary.figure().unwrap_or(0.0);
             if let Some(least) = self.fail_under.filter(|least| figure < *least) {
+                let unit = summary.reach().map_or("points of 100", |_| "steps");
                 tell(&format!(
-                    "{} does not reach --fail-under {least}",
+                    "{} has shown {figure:.2} {unit}, and does not reach --fail-under {least}",
                     summary.name
                 ));
                 status = Status::UnderTheGate;

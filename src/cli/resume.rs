@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use repobench_model::{Model, Settings, block_on};
+use repobench_model::{Model, Provider, Settings, block_on};
 use repobench_report::Results;
 use repobench_run::{Attempt, Benchmark, RunFolder, execute, merge, regrade};
 
@@ -112,6 +112,12 @@ impl Resume {
             wrong_usage(
                 "--api, --effort, --temperature, --top-p and --extra-body cannot change \
                  within a run. Start a new one",
+            );
+        }
+        let swaps_agent = settings.is(Provider::Agent) && settings.command != stored.command;
+        if swaps_agent && !folder.state(|_, _| Ok(()))?.answers().is_empty() {
+            wrong_usage(
+                "the command is the agent, and cannot change once it has answered. Start a new run",
             );
         }
         settings.check_cost_is_known(self.max_cost)?;

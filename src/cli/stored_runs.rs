@@ -23,7 +23,7 @@ pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
     runs.iter().map(|path| Results::load(path)).collect()
 }
 
-/// A folder that is no run stands for the runs in it, as a run of several models leaves them.
+/// A folder that is no run stands for all the runs below it.
 fn runs_at(path: &Path) -> Vec<PathBuf> {
     let inner = runs_within(path);
     if RunFolder::is_at(path) || inner.is_empty() {
@@ -37,8 +37,14 @@ fn runs_within(folder: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(folder) else {
         return Vec::new();
     };
-    let paths = entries.flatten().map(|entry| entry.path());
-    let mut runs: Vec<PathBuf> = paths.filter(|path| RunFolder::is_at(path)).collect();
+    let mut runs = Vec::new();
+    for entry in entries.flatten() {
+        if RunFolder::is_at(&entry.path()) {
+            runs.push(entry.path());
+        } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            runs.extend(runs_within(&entry.path()));
+        }
+    }
     runs.sort();
     runs
 }

@@ -129,12 +129,12 @@ fn nothing_leads_an_agent_to_the_answers_or_the_seed() {
         .arg("env; find ..; cmp - $REPOBENCH_REQUEST && cat $REPOBENCH_REQUEST")
         .envs([("PWD", &here), ("OLDPWD", &here), ("WORKSPACE", &here)])
         .env("LOG", format!("file={}/run/x", here.display()))
-        .envs([("MY_SEED", "987654"), ("KEPT", "yes")]);
+        .envs([("MY_SEED", "987654"), ("KEPT", "yes"), ("OUT", "run")]);
     let (_, stderr) = texts(command.output().unwrap(), 0);
     assert!(stderr.contains("MY_SEED"), "{stderr}");
     let log = dir.log("run");
     let seen = log[0]["reply"].as_str().unwrap();
-    for secret in ["987654", here.to_str().unwrap(), KEY] {
+    for secret in ["987654", here.to_str().unwrap(), "OUT=run", KEY] {
         assert!(!seen.contains(secret), "{secret} is seen");
     }
     for text in ["KEPT=yes", "# Task"] {
@@ -158,15 +158,21 @@ fn the_whole_process_group_ends_with_the_agent_or_at_its_time_limit() {
     assert_eq!(bench.reason(&format!("SOLVE; {child}")), "passed");
     assert!(!is_alive());
     let late = bench.run(
-        &format!("echo x >> TARGET; {child}; wait"),
+        &format!("test -e HERE/idle && exit; echo x >> TARGET; {child}; wait"),
         "--timeout 2 --out late",
         0,
     );
     assert_eq!(late["reasons"], json!({ "out-of-time": 1 }));
     assert!(!is_alive());
+    bench.dir.fails(
+        "resume late --retry-limited --command true",
+        2,
+        "cannot change",
+    );
+    bench.dir.write("idle", "");
     let again = bench
         .dir
-        .json("resume late --retry-limited --timeout 60 --command true", 0);
+        .json("resume late --retry-limited --timeout 60", 0);
     assert_eq!(again["reasons"], json!({ "no-edits": 1 }));
 }
 
@@ -239,5 +245,14 @@ fn what_does_not_suit_an_agent_is_refused() {
         &format!("run edit --tasks tasks.jsonl {agent}"),
         1,
         "leaves its folder",
+    );
+}
+
+#[test]
+fn an_agent_that_stops_at_its_own_limit_is_graded() {
+    let report = r#"{"type":"result","subtype":"error_max_turns","is_error":true}"#;
+    assert_eq!(
+        bench().reason(&format!("SOLVE; echo '{report}'; exit 1")),
+        "passed"
     );
 }

@@ -197,6 +197,7 @@ fn a_gate_exits_3_only_for_a_low_score() {
     dir.output("report both --fail-under 50", 3);
     dir.output("resume both/control-empty --fail-under 50", 3);
     dir.output("report both", 0);
+    dir.output("report . --fail-under 50", 3);
     dir.output(
         &format!("{run} control/empty,cmd/x --command false --fail-under 50"),
         1,
@@ -205,4 +206,10 @@ fn a_gate_exits_3_only_for_a_low_score() {
     let ladder = "run reach --seed 1 --ladder 12 --family replay-edits --model control/slip-0.05";
     dir.output(&format!("{ladder} --fail-under 1"), 0);
     dir.output(&format!("{ladder} --fail-under 200"), 3);
+    let rungs = "run reach --seed 1 --steps 1,2,4,8,16,32,64 --model control/slip-0.05";
+    dir.fails(
+        &format!("{rungs} --fail-under 30"),
+        3,
+        "steps, and does not",
+    );
 }

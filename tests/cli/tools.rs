@@ -256,6 +256,9 @@ fn calls_are_told_apart_however_a_server_numbers_them() {
             view_fragment(json!({ "index": 0, "id": "a" }), ":\".\"}".into()),
             view_fragment(json!({ "index": 1, "id": "a" }), whole()),
         ],
+        [json!(""), whole(), json!(""), whole(), json!("")]
+            .map(|arguments| view_fragment(json!({ "index": 0 }), arguments))
+            .into(),
     ];
     for mut events in streams {
         events.push(json!({ "choices": [{ "delta": {}, "finish_reason": "stop" }] }));
@@ -271,6 +274,27 @@ fn calls_are_told_apart_however_a_server_numbers_them() {
         assert_eq!(run["conversations"]["tool_errors"], json!({}));
         let messages = &mock.requests()[1].body["messages"];
         assert_ne!(messages[3]["tool_call_id"], messages[4]["tool_call_id"]);
+    }
+}
+
+#[test]
+fn a_call_that_is_announced_and_never_arrives_is_a_fault() {
+    let call = json!({ "type": "function_call", "call_id": "a", "name": "view" });
+    let legacy = json!({ "delta": { "function_call": call }, "finish_reason": "stop" });
+    let responses = vec![
+        json!({ "type": "response.output_item.added", "item": call }),
+        json!({ "type": "response.completed", "response": { "status": "completed", "output": [] } }),
+    ];
+    for (service, events) in [
+        (Service::Chat, vec![json!({ "choices": [legacy] })]),
+        (Service::Responses, responses),
+    ] {
+        let mock = Mock::start(move |_, _| Reply::Events(events.clone()));
+        let run = format!(
+            "run edit {ONE} --tools str-replace {}",
+            service.flags(&mock)
+        );
+        scratch().fails(&run, 1, "never came whole");
     }
 }
 

@@ -51,5 +51,5 @@ def test_the_page_leads_to_a_ranking_and_a_gate(tmp_path):
     assert re.search(
         r"1 +anthropic/LARGE .*\n +2 +openai/MEDIUM .* within noise .*\n +3 +google/SMALL .* real +\$", ranking
     )
-    assert "openai/MEDIUM [acme]" in steps[3].stdout
+    assert re.search(r"\n +2 +openai/MEDIUM \[acme\]", steps[3].stdout)
     assert failing_gate.returncode == 3

@@ -41,7 +41,7 @@ fn setup(results: &Results) -> [(&'static str, Option<String>); 2] {
 }
 
 /// Nothing is known of a run that asked no model.
-fn conditions(results: &Results) -> Option<[(&'static str, Option<String>); 5]> {
+fn conditions(results: &Results) -> Option<[(&'static str, Option<String>); 6]> {
     let settings = results.folder.manifest.settings.as_ref()?;
     let temperature = settings.temperature.map(|value| value.to_string());
     let extra_body = settings.extra_body.as_ref();
@@ -50,6 +50,7 @@ fn conditions(results: &Results) -> Option<[(&'static str, Option<String>); 5]> 
         ("effort", settings.effort.clone()),
         ("temperature", temperature),
         ("top-p", settings.top_p.map(|value| value.to_string())),
+        ("command", settings.command.clone()),
         ("extra body", extra_body.map(|body| json!(body).to_string())),
     ])
 }

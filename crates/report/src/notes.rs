@@ -49,8 +49,13 @@ fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
     let next_step = results.folder.how_to_finish();
     let mut note = format!("Unanswered tasks are not counted as wrong. {next_step}.");
     if let Some(last) = results.faults.last() {
+        let culprit = if results.mode() == Mode::Agent {
+            "agent"
+        } else {
+            "provider"
+        };
         note += &format!(
-            " The provider failed on {}, last with: {last}",
+            " The {culprit} failed on {}, last with: {last}",
             results.faults.len()
         );
     }

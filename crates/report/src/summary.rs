@@ -162,10 +162,12 @@ impl Summary {
         Some([low?, high?])
     }
 
-    /// What a gate is held against: the score, or the reach that a ladder has shown.
+    /// What a gate is held against: the reach that a run has shown, or else its score.
     pub fn figure(&self) -> Option<f64> {
-        self.score
-            .or_else(|| Some(self.reach()?.overall.as_ref()?.at_least()))
+        match self.reach() {
+            Some(detail) => detail.overall.as_ref().map(Reach::at_least),
+            None => self.score,
+        }
     }
 
     pub fn cost_of_task(&self) -> Option<f64> {

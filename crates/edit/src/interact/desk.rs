@@ -150,6 +150,13 @@ impl Desk {
                 format!("`{path}` is a folder."),
             ));
         }
+        let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        if let Some(file) = folders.find(|folder| self.files.contains_key(*folder)) {
+            return Err(objection(
+                ToolError::BadPath,
+                format!("`{file}` is a file."),
+            ));
+        }
         let result = format!("Wrote {path}.");
         self.store([(path, Some(text))].into())?;
         Ok(result)

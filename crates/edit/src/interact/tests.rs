@@ -262,3 +262,15 @@ fn a_turn_and_a_project_are_bounded() {
         2
     );
 }
+
+#[test]
+fn a_replacement_needs_its_new_text_and_a_file_is_no_folder() {
+    let error = |name, arguments| call("a = 1\n", name, arguments).0.error;
+    let deletion = json!({ "path": "src/a.py", "old_str": "a = 1", "new_str": null });
+    assert_eq!(
+        error("str_replace", deletion),
+        Some(ToolError::BadArguments)
+    );
+    let below = json!({ "path": "src/a.py/b.py", "file_text": "" });
+    assert_eq!(error("create", below), Some(ToolError::BadPath));
+}

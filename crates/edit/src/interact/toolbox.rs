@@ -68,6 +68,11 @@ impl Action {
             return Err(objection(ToolError::UnknownTool, message));
         }
         let mut arguments = arguments_of(call)?;
+        if call.name == STR_REPLACE && !arguments.contains_key("new_str") {
+            return Err(bad_arguments(
+                "`new_str` is missing. To delete the text, give an empty one.",
+            ));
+        }
         if !is_text_editor {
             arguments.insert("command".to_owned(), call.name.as_str().into());
         } else if !is_text_editor_command(arguments.get("command")) {

@@ -57,5 +57,5 @@ fn leads_to(value: &Path, run_folder: &Path, places: &[PathBuf]) -> bool {
         .to_string_lossy()
         .contains(&*run_folder.to_string_lossy());
     let is_near = |path: PathBuf| path.starts_with(run_folder) || places.contains(&path);
-    names_it || (value.is_absolute() && value.canonicalize().is_ok_and(is_near))
+    names_it || value.canonicalize().is_ok_and(is_near)
 }

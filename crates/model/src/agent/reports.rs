@@ -7,12 +7,15 @@ use crate::answer::Usage;
 const AIDER_BANNER: &str = "Aider v";
 const AIDER_USAGE: &str = "Tokens: ";
 const AIDER_UNANSWERED: &str = "Aider got no answer from its model";
+const CLAUDE_CODE_LIMITS: [&str; 2] = ["error_max_turns", "error_max_budget_usd"];
 
 #[derive(Default)]
 pub struct Report {
     pub usage: Usage,
     /// Some agents exit with 0 although they never reached their model.
     pub failure: Option<String>,
+    /// It stopped at a limit that the user gave it, which is no fault.
+    pub is_at_own_limit: bool,
 }
 
 impl Report {
@@ -51,6 +54,9 @@ impl Report {
         // `usage` leaves out the models that it calls on the side.
         self.usage = sum_over(&result["modelUsage"], claude_code);
         self.usage.cost = result["total_cost_usd"].as_f64();
+        self.is_at_own_limit = CLAUDE_CODE_LIMITS
+            .iter()
+            .any(|limit| result["subtype"] == *limit);
         if result["is_error"] == true {
             self.fail(result.get("result").unwrap_or(&result["subtype"]));
         }

@@ -95,8 +95,14 @@ impl Agent {
         changes: &FolderChanges,
     ) -> Option<Fault> {
         let cause = shortened(report.failure.as_deref().unwrap_or(transcript.last_words()));
+        let cause = if cause.is_empty() {
+            "(it printed nothing)"
+        } else {
+            cause
+        };
         let message = match transcript.end {
-            End::Exit(status) if shell::cannot_run(status) => {
+            End::Exit(_) if report.is_at_own_limit => return None,
+            End::Exit(status) if shell::cannot_run(status) && changes.is_empty() => {
                 return Some(Fault::Fatal(format!(
                     "the agent cannot start: {cause}. It runs in a fresh folder, so name its \
                      program and files by absolute paths"

@@ -195,6 +195,7 @@ fn add_turn(
         return Ok(());
     }
     let has_tools = pieces.has_tools;
+    let announced = pieces.announced_calls;
     let Said { calls, native } = close(pieces, answer);
     if !has_tools {
         // A call that no result follows would spoil the history.
@@ -212,6 +213,10 @@ fn add_turn(
     } else if promises_calls(word) && calls.is_empty() {
         return Err(Fault::passing(
             "the reply ended for a tool call, but held none",
+        ));
+    } else if calls.len() < announced && answer.finish == Ending::Stop {
+        return Err(Fault::passing(
+            "the reply announced a tool call that never came whole",
         ));
     }
     if !answer.remarks.contains(&Remark::UnreadableCall) {

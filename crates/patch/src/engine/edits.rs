@@ -119,7 +119,7 @@ impl<'a> Engine<'a> {
                 self.note(path, Effect::AlreadyApplied);
             }
             Action::Create(_) => {
-                let message = "the file exists already. Change it with a search block.";
+                let message = "the file exists already. Change it with an edit of its lines.";
                 return Err(Reason::Ambiguous.because(message));
             }
             Action::Delete(quoted) => self.delete(path, quoted.as_deref())?,

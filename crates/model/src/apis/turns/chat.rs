@@ -21,6 +21,9 @@ pub fn absorb(message: &Value, pieces: &mut Pieces) {
     for detail in list(&message["reasoning_details"]) {
         absorb_detail(detail, pieces);
     }
+    if message["function_call"]["name"].is_string() {
+        pieces.announced_calls = 1;
+    }
     let fragments = list(&message["tool_calls"]);
     for fragment in fragments.iter().filter(|fragment| fragment.is_object()) {
         absorb_call(fragment, pieces);
@@ -87,7 +90,8 @@ fn position_of(fragment: &Value, calls: &[Value]) -> Option<usize> {
         .trim()
         .is_empty()
         || fragment["function"]["arguments"].is_object();
-    let begins_anew = is_named && (has_other_id || (has_arguments && is_whole(call)));
+    let may_be_new = has_arguments || id.is_empty();
+    let begins_anew = is_named && (has_other_id || (may_be_new && is_whole(call)));
     (!begins_anew).then_some(position)
 }
 
@@ -97,7 +101,14 @@ fn is_whole(call: &Value) -> bool {
         || (text.trim_end().ends_with('}') && serde_json::from_str::<Value>(text).is_ok())
 }
 
-pub fn close(pieces: Pieces, answer: &Answer) -> Said {
+/// A server that repeats the name in each fragment may end on one that has nothing else.
+fn is_echo(call: &mut Value, earlier: &mut Value) -> bool {
+    let is_bare = call["id"].is_null() && (call["arguments"].is_null() || call["arguments"] == "");
+    is_bare && call["index"] == earlier["index"] && call["name"] == earlier["name"]
+}
+
+pub fn close(mut pieces: Pieces, answer: &Answer) -> Said {
+    pieces.calls.dedup_by(is_echo);
     let calls = calls_of(&pieces);
     let mut message = json!({ "role": "assistant", "content": answer.reply });
     if !calls.is_empty() {

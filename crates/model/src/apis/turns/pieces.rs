@@ -19,6 +19,8 @@ pub struct Pieces {
     pub items: Vec<Value>,
     /// For an API that keeps its calls apart.
     pub calls: Vec<Value>,
+    /// If fewer than these can be read in the end, the server has lost one.
+    pub announced_calls: usize,
     /// The field in which a Chat server sends plain reasoning.
     pub reasoning_field: Option<&'static str>,
     pub bytes: usize,
@@ -37,6 +39,7 @@ impl Pieces {
             has_tools: dialogue.offer.is_some(),
             items: Vec::new(),
             calls: Vec::new(),
+            announced_calls: 0,
             reasoning_field: None,
             bytes: 0,
         }

@@ -12,6 +12,9 @@ const END_OF_PATCH: &str = "*** End Patch";
 pub fn absorb(event: &Value, pieces: &mut Pieces) {
     match event["type"].as_str() {
         Some("response.output_item.done") => pieces.items.push(event["item"].clone()),
+        Some("response.output_item.added") => {
+            pieces.announced_calls += usize::from(event["item"]["call_id"].is_string());
+        }
         // Only to see that the stream lives: the items come whole.
         Some(kind) if kind.ends_with(".delta") => pieces.count(&event["delta"]),
         Some(_) => take_output(&event["response"], pieces),
