@@ -157,7 +157,7 @@ def test_inspect_scores_a_rejected_request_only_if_it_is_a_refusal(text, is_scor
     if is_scored:
         assert _cause_of_failure(output) == "refused"
     else:
-        with pytest.raises(RuntimeError, match="suspended"):
+        with pytest.raises(RuntimeError, match="Request blocked"):
             _cause_of_failure(output)
 
 
