@@ -6,10 +6,11 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "server")]
-use super::board_admin;
+use super::operator;
 use super::output::{Status, is_closed_pipe, print, tell};
 use super::{
-    apply, audit, generate, grade, leaderboard, mcp, mine, pack, report, resume, run, score, submit,
+    apply, audit, generate, grade, leaderboard, mcp, mine, pack, report, resume, round, run, score,
+    submit,
 };
 
 const EXAMPLES: &str = "\
@@ -69,11 +70,17 @@ enum Command {
     Compare(report::Compare),
     /// Rank the models of local runs
     Leaderboard(leaderboard::Leaderboard),
-    /// Send a run to a leaderboard server
+    /// Send runs to a leaderboard server
     Submit(submit::Submit),
+    /// Open a leaderboard's sealed round, or check one
+    #[command(
+        subcommand,
+        after_help = "Example:\n  repobench round open NAME --deadline 7d"
+    )]
+    Round(round::Round),
     #[cfg(feature = "server")]
     #[command(flatten)]
-    Board(board_admin::Admin),
+    Board(operator::Admin),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(repobench completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -111,6 +118,7 @@ impl Command {
             Self::Compare(command) => command.execute(),
             Self::Leaderboard(command) => command.execute(),
             Self::Submit(command) => command.execute(),
+            Self::Round(command) => command.execute(),
             #[cfg(feature = "server")]
             Self::Board(command) => command.execute(),
             Self::Completions { shell } => print_completions(shell),

@@ -25,6 +25,10 @@ impl Gate {
         if !summaries.iter().all(|summary| summary.complete) {
             return Status::FellShort;
         }
+        if self.fail_under.is_some() && summaries.iter().any(|summary| summary.sealed) {
+            tell("a sealed run has no score for --fail-under yet");
+            return Status::FellShort;
+        }
         let mut status = Status::Done;
         for summary in summaries {
             let figure = summary.figure().unwrap_or(0.0);

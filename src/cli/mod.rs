@@ -3,8 +3,6 @@
 mod apply;
 mod arguments;
 mod audit;
-#[cfg(feature = "server")]
-mod board_admin;
 mod choices;
 mod commands;
 mod conclusion;
@@ -16,12 +14,15 @@ mod grade;
 mod leaderboard;
 mod mcp;
 mod mine;
+#[cfg(feature = "server")]
+mod operator;
 mod output;
 mod pack;
 mod reach_audit;
 mod report;
 mod resume;
 mod root;
+mod round;
 mod run;
 mod score;
 mod stored_runs;

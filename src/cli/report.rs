@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use repobench_report::{Results, Summary, Table, View, compare, export, html, overviews};
+use repobench_report::{
+    Results, Summary, Table, View, compare, export, html, name_apart, overviews,
+};
 
 use super::gate::Gate;
 use super::output::{Status, print, print_json, print_one_or_all, tell, wrong_usage};
@@ -75,7 +77,7 @@ fn write_page(path: &Path, page: &str) -> Result<()> {
 fn markdown(runs: &[Results], summaries: &[Summary]) -> String {
     let mut parts = Vec::new();
     if runs.len() > 1 {
-        parts.extend(overviews(summaries).iter().map(Table::markdown));
+        parts.extend(overviews(runs, summaries).iter().map(Table::markdown));
     }
     for (results, summary) in runs.iter().zip(summaries) {
         parts.push(View::of(results, summary).markdown());
@@ -90,7 +92,7 @@ fn terminal(runs: &[Results], summaries: &[Summary]) -> String {
         parts.push(View::of(results, summary).terminal());
     }
     if runs.len() > 1 {
-        parts.extend(overviews(summaries).iter().map(Table::terminal));
+        parts.extend(overviews(runs, summaries).iter().map(Table::terminal));
     }
     parts.join("\n")
 }
@@ -109,7 +111,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self) -> Result<Status> {
-        let comparison = compare(&Results::load(&self.a)?, &Results::load(&self.b)?)?;
+        let mut runs = [Results::load(&self.a)?, Results::load(&self.b)?];
+        name_apart(&mut runs);
+        let comparison = compare(&runs[0], &runs[1])?;
         if self.json {
             print_json(&comparison)?;
         } else {

@@ -10,6 +10,7 @@ use repobench_run::{Attempt, Benchmark, RunFolder, execute, merge, regrade};
 use super::conclusion::{AttemptEnd, conclude};
 use super::gate::Gate;
 use super::output::{Status, print_json, tell, wrong_usage};
+use super::submit::hand_in_if_due;
 
 /// The settings that shape a reply, and so cannot change within a run.
 const FIXED: [&str; 5] = ["api", "effort", "temperature", "top_p", "extra_body"];
@@ -99,6 +100,9 @@ impl Resume {
             stop: execute(&mut folder, model.as_ref(), attempt)?,
             had_cost_limit: self.max_cost.is_some(),
         };
+        if folder.manifest.plan.round().is_some() {
+            hand_in_if_due(&Results::load(&self.run)?)?;
+        }
         self.result.finish(&self.run, &end)
     }
 

@@ -4,12 +4,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use repobench_report::Results;
+use repobench_report::{Results, name_apart};
 use repobench_run::RunFolder;
 
 use super::output::tell;
 
 pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
+    let mut runs = find_runs(paths)
+        .iter()
+        .map(|path| Results::load(path))
+        .collect::<Result<Vec<_>>>()?;
+    name_apart(&mut runs);
+    Ok(runs)
+}
+
+pub fn find_runs(paths: &[PathBuf]) -> Vec<PathBuf> {
     let names_a_folder = paths.iter().any(|path| path.is_dir());
     let mut runs = Vec::new();
     for path in paths {
@@ -20,7 +29,7 @@ pub fn load_runs(paths: &[PathBuf]) -> Result<Vec<Results>> {
             runs.extend(runs_at(path));
         }
     }
-    runs.iter().map(|path| Results::load(path)).collect()
+    runs
 }
 
 /// A folder that is no run stands for all the runs below it.

@@ -27,6 +27,15 @@ fn set(rows: &[&str]) -> BTreeSet<String> {
     rows.iter().map(|row| (*row).to_owned()).collect()
 }
 
+/// As `tokenizer.json`.
+pub fn write_tokenizer(dir: &Scratch) {
+    let by_word = serde_json::json!({
+        "pre_tokenizer": { "type": "Whitespace" },
+        "model": { "type": "WordLevel", "vocab": { "?": 0 }, "unk_token": "?" },
+    });
+    dir.write("tokenizer.json", lines([&by_word]));
+}
+
 /// A repository whose `main.py` uses twelve helpers twice each.
 pub fn write_repository(dir: &Scratch) {
     let names = || (0..12).map(|index| format!("helper_{index}"));

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::completion::write_repository;
 use crate::mock::{Mock, Reply, chat};
-use crate::{Scratch, lines, records, scratch, snapshot};
+use crate::{Scratch, records, scratch, snapshot};
 
 const PRICES: &str = "--input-price 2 --output-price 10 --concurrency 1 --retries 0";
 
@@ -122,11 +122,7 @@ fn completion_runs_keep_their_output() {
 fn a_pipeline_keeps_its_output() {
     let dir = scratch();
     write_repository(&dir);
-    let by_word = serde_json::json!({
-        "pre_tokenizer": { "type": "Whitespace" },
-        "model": { "type": "WordLevel", "vocab": { "?": 0 }, "unk_token": "?" },
-    });
-    dir.write("tokenizer.json", lines([&by_word]));
+    crate::completion::write_tokenizer(&dir);
     let run = "run pipeline --data repo --retriever bm25 --tokenizer tokenizer.json --budget 200";
     let run = format!("{run} --model control/reference --out pipeline --json");
     pin(&dir, "run-pipeline.json", &run, 0);

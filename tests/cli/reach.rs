@@ -67,7 +67,7 @@ fn the_interval_holds_the_known_reach_of_the_control() {
     assert_eq!(dir.json("compare slip slip", 0)["ratio"], 1.0);
     assert!(
         dir.ok("report slip empty --html page.html")
-            .contains("Reach against cost")
+            .contains("Ranking by reach")
     );
     assert!(dir.read("page.html").contains("<polyline"));
 }

@@ -73,3 +73,10 @@ fn version_3_runs_in_each_mode_still_open_and_replay() {
         assert_eq!(report["score"], 100.0);
     }
 }
+
+#[test]
+fn a_version_3_attempt_at_a_round_still_opens() {
+    let run = fixture("v3/round-run").display().to_string();
+    let report = scratch().json(&format!("report {run} --html page.html"), 0);
+    assert_eq!([&report["sealed"], &report["complete"]], [true, true]);
+}

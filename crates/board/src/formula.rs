@@ -1,7 +1,6 @@
 //! Repo Bench's formula for an entry's score, as we read its description.
 
-use repobench_common::round;
-use repobench_report::statistics::{mean, mean_interval, quantile};
+use repobench_report::statistics::quantile;
 use serde::Serialize;
 
 /// The interquartile range of a normal distribution, in standard deviations.
@@ -11,72 +10,90 @@ const LEAST_SHARE_OF_BEST: f64 = 0.85;
 /// Keeps a score of exactly that share, whatever the rounding of the product.
 const MARGIN: f64 = 1e-9;
 
-/// What the formula does with one run.
+/// What becomes of one run.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Treatment {
     Kept,
     Outlier,
     BelowBest,
+    /// Its seed or data set came before, so the formula never sees it.
+    Repeat,
 }
 
-impl Treatment {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Kept => "kept",
-            Self::Outlier => "dropped: over two sigma from the median",
-            Self::BelowBest => "dropped: below 85% of the best",
+/// The formula, worked out for some scores.
+pub struct Working {
+    pub median: f64,
+    /// Two sigma. `None` with too few runs to tell an outlier.
+    pub most_from_median: Option<f64>,
+    /// Of those that are no outliers.
+    pub best: f64,
+    /// Rising.
+    pub kept: Vec<f64>,
+}
+
+impl Working {
+    pub fn of(scores: &[f64]) -> Option<Self> {
+        let mut sorted = scores.to_vec();
+        sorted.sort_by(f64::total_cmp);
+        sorted.first()?;
+        let sigma = (quantile(&sorted, 0.75) - quantile(&sorted, 0.25)) / NORMAL_IQR;
+        let mut working = Self {
+            median: quantile(&sorted, 0.5),
+            most_from_median: (sorted.len() >= FEWEST_RUNS_WITH_OUTLIERS).then_some(2.0 * sigma),
+            best: 0.0,
+            kept: Vec::new(),
+        };
+        working.best = *sorted.iter().rfind(|score| !working.is_outlier(**score))?;
+        sorted.retain(|score| working.treatment(*score) == Treatment::Kept);
+        Some(Self {
+            kept: sorted,
+            ..working
+        })
+    }
+
+    pub fn score(&self) -> f64 {
+        match self.kept[..] {
+            [_, higher] => higher,
+            ref kept => quantile(kept, 0.5),
         }
     }
-}
 
-#[derive(Default)]
-pub struct Standing {
-    pub score: f64,
-    /// Of all runs, dropped ones too.
-    pub mean: f64,
-    pub interval: Option<[f64; 2]>,
-    /// For each score, in the order given.
-    pub treatments: Vec<Treatment>,
-}
+    pub fn least_kept(&self) -> f64 {
+        LEAST_SHARE_OF_BEST * self.best
+    }
 
-pub fn standing(scores: &[f64]) -> Option<Standing> {
-    let mut sorted = scores.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let best = sorted
-        .iter()
-        .copied()
-        .rfind(|&score| !is_outlier(score, &sorted))?;
-    let treat = |score: &f64| treatment(*score, &sorted, best);
-    let kept = sorted
-        .iter()
-        .copied()
-        .filter(|score| treat(score) == Treatment::Kept);
-    let score = match kept.collect::<Vec<_>>()[..] {
-        [_, higher] => higher,
-        ref kept => quantile(kept, 0.5),
-    };
-    Some(Standing {
-        score: round(score, 2),
-        mean: round(mean(&sorted), 2),
-        interval: mean_interval(&sorted).map(|ends| ends.map(|end| round(end, 2))),
-        treatments: scores.iter().map(treat).collect(),
-    })
-}
+    fn is_outlier(&self, score: f64) -> bool {
+        self.most_from_median
+            .is_some_and(|most| (score - self.median).abs() > most)
+    }
 
-fn is_outlier(score: f64, sorted: &[f64]) -> bool {
-    let median = quantile(sorted, 0.5);
-    let sigma = (quantile(sorted, 0.75) - quantile(sorted, 0.25)) / NORMAL_IQR;
-    sorted.len() >= FEWEST_RUNS_WITH_OUTLIERS && (score - median).abs() > 2.0 * sigma
-}
+    pub fn treatment(&self, score: f64) -> Treatment {
+        if self.is_outlier(score) {
+            Treatment::Outlier
+        } else if score < self.least_kept() - MARGIN {
+            Treatment::BelowBest
+        } else {
+            Treatment::Kept
+        }
+    }
 
-fn treatment(score: f64, sorted: &[f64], best: f64) -> Treatment {
-    if is_outlier(score, sorted) {
-        Treatment::Outlier
-    } else if score < LEAST_SHARE_OF_BEST * best - MARGIN {
-        Treatment::BelowBest
-    } else {
-        Treatment::Kept
+    /// With the numbers that decide it.
+    pub fn describe(&self, score: f64) -> String {
+        match (self.treatment(score), self.most_from_median) {
+            (Treatment::Outlier, Some(most)) => {
+                format!(
+                    "dropped: over two sigma, {most:.1}, from the median, {:.1}",
+                    self.median
+                )
+            }
+            (Treatment::BelowBest, _) => format!(
+                "dropped: below 85% of the best that is no outlier, {:.1}, which is {:.2}",
+                self.best,
+                self.least_kept()
+            ),
+            _ => "kept".to_owned(),
+        }
     }
 }
 
@@ -98,10 +115,12 @@ mod tests {
             (&[50.0, 50.0, 50.0, 50.0, 90.0], 50.0),
         ];
         for (scores, expected) in examples {
-            assert_eq!(standing(scores).unwrap().score, expected, "{scores:?}");
+            assert_eq!(Working::of(scores).unwrap().score(), expected, "{scores:?}");
         }
+        let scores = [40.0, 55.0, 68.0, 80.0];
+        let working = Working::of(&scores).unwrap();
         assert_eq!(
-            standing(&[40.0, 55.0, 68.0, 80.0]).unwrap().treatments,
+            scores.map(|score| working.treatment(score)),
             [
                 Treatment::BelowBest,
                 Treatment::BelowBest,
@@ -129,8 +148,8 @@ mod tests {
         ) {
             let scores: Vec<f64> = points.iter().map(|&points| points.into()).collect();
             let shuffled = repobench_common::Dice::keyed(&key.to_string()).shuffled(scores.clone());
-            let score = standing(&scores).unwrap().score;
-            prop_assert_eq!(standing(&shuffled).unwrap().score, score);
+            let score = Working::of(&scores).unwrap().score();
+            prop_assert_eq!(Working::of(&shuffled).unwrap().score(), score);
             prop_assert!(scores.iter().any(|&low| low <= score));
             prop_assert!(scores.iter().any(|&high| high >= score));
         }

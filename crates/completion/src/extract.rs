@@ -81,11 +81,20 @@ pub fn chat_code(reply: &str, prompt: &str) -> String {
     let answer = without_reasoning(&reply).unwrap_or_default();
     let mut lines = unfenced_lines(&answer);
     lines.retain(|line| !is_blank(line));
-    let shown: Vec<&str> = prompt
-        .lines()
+    lines[count_repeated(&code_lines(prompt), &lines)..].join("\n")
+}
+
+fn code_lines(prompt: &str) -> Vec<&str> {
+    let lines = prompt.lines();
+    lines
         .filter(|line| !is_blank(line) && !is_fence(line))
-        .collect();
-    lines[count_repeated(&shown, &lines)..].join("\n")
+        .collect()
+}
+
+/// The prompt's last lines: no more can be repeated than the reply has.
+pub fn repeatable_end(prompt: &str, reply: &str) -> String {
+    let lines = code_lines(prompt);
+    lines[lines.len().saturating_sub(reply.lines().count())..].join("\n")
 }
 
 /// gpt-oss may comment before its final channel, whose heading may also name a format.

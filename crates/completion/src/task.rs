@@ -129,6 +129,20 @@ impl LineTask {
         }
     }
 
+    /// As much of the end of a chat prompt as grading this reply reads.
+    pub fn end_read_for(&self, reply: &str) -> Option<String> {
+        let Prompt::Chat(messages) = &self.prompt else {
+            return None;
+        };
+        Some(extract::repeatable_end(&messages.last()?.content, reply))
+    }
+
+    /// The row's own file, as the official prompt shows it. It needs no tokenizer.
+    pub fn without_snippets(id: String, row: Row) -> Self {
+        let text = prompt::without_snippets(&row);
+        Self::with_prompt(id, row, &text, false)
+    }
+
     fn code_in(&self, reply: &str) -> String {
         match &self.prompt {
             Prompt::Chat(messages) => {

@@ -19,5 +19,5 @@ mod task;
 mod tests;
 
 pub use generate::{Generated, Repository, file_listing};
-pub use grade::{Refusal, Verdict, WorkEnd, grade};
+pub use grade::{Contrast, Finding, Refusal, Verdict, WorkEnd, grade};
 pub use task::{Difficulty, EDITION, EchoLimits, Family, MAX_SCALE, Selection, Slot, Task};

@@ -3,6 +3,8 @@
 pub use crate::disk::root::Locked;
 pub use crate::disk::undo::UndoRecords;
 pub use crate::edit::{Action, Block, Edit};
+pub use crate::editor::closest::closest_lines;
+pub use crate::engine::block_numbered;
 pub use crate::fence::fence_for;
 pub use crate::file_change::{FileChange, edits_between};
 pub use crate::file_types::may_hold_keys;
@@ -13,6 +15,7 @@ pub use crate::purpose::Purpose;
 pub use crate::reader::reasoning::without_reasoning;
 pub use crate::reader::reply::read_reply;
 pub use crate::reader::request::Request;
+pub use crate::refusal::RefusedEdit;
 pub use crate::review::{Changed, Review};
 pub use crate::text::{indent_of, is_blank, join_lines};
 pub use crate::workspace::Workspace;

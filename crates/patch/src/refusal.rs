@@ -53,6 +53,19 @@ pub struct Refusal {
     pub reason: Reason,
     /// What is wrong, where, and how to mend it.
     pub message: String,
+    #[doc(hidden)]
+    pub edits: Vec<RefusedEdit>,
+}
+
+/// One of the edits that a refusal names.
+#[doc(hidden)]
+#[derive(Debug, Clone, PartialEq)]
+pub struct RefusedEdit {
+    /// From 1.
+    pub number: usize,
+    pub path: String,
+    pub reason: Reason,
+    pub message: String,
 }
 
 impl Reason {
@@ -61,6 +74,7 @@ impl Reason {
         Refusal {
             reason: self,
             message: message.into(),
+            edits: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use repobench_common::round;
 use repobench_run::Benchmark;
 use serde::Serialize;
@@ -38,7 +38,6 @@ pub struct Comparison {
 #[derive(Serialize)]
 pub struct Side {
     pub model: String,
-    #[serde(skip)]
     name: String,
     #[serde(flatten)]
     pub variant: Variant,
@@ -112,12 +111,9 @@ fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
 
 fn check_comparable(a: &Results, b: &Results) -> Result<()> {
     for results in [a, b] {
-        ensure!(
-            results.is_complete(),
-            "{} is incomplete. {}",
-            results.folder.path.display(),
-            results.folder.how_to_finish()
-        );
+        if let Some(lack) = results.lack_of_score() {
+            bail!("{} {lack}", results.folder.path.display());
+        }
     }
     ensure!(
         a.question() == b.question(),

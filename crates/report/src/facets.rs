@@ -23,15 +23,22 @@ pub struct EditFacets {
     pub id: Box<str>,
     pub language: Language,
     pub edition: u32,
+    /// A sealed task has none.
+    #[serde(default)]
     pub seed: u64,
     pub family: Family,
     pub difficulty: Difficulty,
     pub format: Format,
+    #[serde(default = "usual_scale")]
     pub scale: u32,
     pub source: Option<Box<str>>,
     /// Of a task from a repository, whose id says nothing of what the repository held that day.
     #[serde(skip)]
     pub content_digest: Option<Box<str>>,
+}
+
+fn usual_scale() -> u32 {
+    1
 }
 
 #[derive(Deserialize)]
@@ -58,6 +65,7 @@ pub struct ReachFacets {
     pub id: Box<str>,
     pub language: Language,
     pub edition: u32,
+    pub seed: u64,
     pub family: ReachFamily,
     pub format: Format,
     pub steps: u32,
@@ -141,6 +149,14 @@ impl Facets {
         }
     }
 
+    pub fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Edit(task) => Some(task.seed),
+            Self::Reach(task) => Some(task.seed),
+            Self::Line(_) | Self::Rank(_) => None,
+        }
+    }
+
     /// The line that a row hides.
     pub fn next_line(&self) -> Option<&str> {
         match self {
@@ -183,6 +199,11 @@ impl Facets {
                 ("language", task.language.to_string()),
                 ("format", task.format.to_string()),
                 ("scale", task.scale.to_string()),
+                ("seed", task.seed.to_string()),
+                (
+                    "repository",
+                    task.source.as_deref().unwrap_or("generated").to_owned(),
+                ),
             ],
             Self::Reach(task) => vec![
                 ("family", task.family.to_string()),

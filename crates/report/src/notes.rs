@@ -26,6 +26,7 @@ pub fn notes(results: &Results, summary: &Summary) -> Vec<String> {
         cut_prompts(summary),
     ];
     let remarks = [
+        of_round(results),
         manifest.quick.then(|| QUICK.to_owned()),
         manifest.shard.map(|_| SHARD.to_owned()),
         (summary.model == DEFAULT_MODEL).then(|| TINY_MODEL.to_owned()),
@@ -57,6 +58,22 @@ fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
         note += &format!(
             " The {culprit} failed on {}, last with: {last}",
             results.faults.len()
+        );
+    }
+    Some(note)
+}
+
+fn of_round(results: &Results) -> Option<String> {
+    let entrance = results.folder.manifest.plan.round()?;
+    let mut note = format!(
+        "This is an attempt at the sealed round {}.",
+        entrance.address.page()
+    );
+    if results.is_sealed() {
+        note += &format!(
+            " From {} on, `repobench regrade {}` checks the round's hash and grades it.",
+            entrance.notice.deadline,
+            results.folder.path.display()
         );
     }
     Some(note)

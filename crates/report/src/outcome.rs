@@ -9,12 +9,15 @@ use repobench_model::{Answer, Remark, Usage};
 use repobench_patch::Rung;
 use repobench_run::{Graded, Tally, Verdict};
 
+use crate::statistics::Weighted;
+
 pub struct Outcome {
     /// The task's position in its run.
     pub task: usize,
     pub repeat: u32,
     pub passed: bool,
     pub reason: Option<Reason>,
+    pub share: Weighted,
     pub mark: Mark,
     pub remarks: Vec<Remark>,
     pub usage: Usage,
@@ -27,9 +30,19 @@ pub struct Outcome {
 
 /// The part of a verdict that only one benchmark has.
 pub enum Mark {
-    Edit { max_points: u32, rung: Option<Rung> },
-    Line { prediction: Box<str>, es: f32 },
-    Rank { hits: [f32; 3] },
+    Edit {
+        max_points: u32,
+        rung: Option<Rung>,
+    },
+    Line {
+        prediction: Box<str>,
+        es: f32,
+    },
+    Rank {
+        hits: [f64; 3],
+    },
+    /// Its round has not revealed the answer.
+    Sealed,
 }
 
 impl Mark {
@@ -43,9 +56,8 @@ impl Mark {
                 prediction: verdict.prediction.into(),
                 es: verdict.es as f32,
             },
-            Verdict::Rank(verdict) => Self::Rank {
-                hits: verdict.hits.map(|share| share as f32),
-            },
+            Verdict::Rank(verdict) => Self::Rank { hits: verdict.hits },
+            Verdict::Sealed(_) => Self::Sealed,
         }
     }
 }
@@ -62,6 +74,7 @@ impl Outcome {
             repeat,
             passed: graded.verdict.passed(),
             reason: graded.verdict.reason(),
+            share: Weighted::of(&graded.verdict),
             remarks: Vec::from_iter(BTreeSet::from_iter(remarks.copied())),
             usage: usages.fold(Usage::default(), Add::add),
             latency_ms: latencies
@@ -78,25 +91,22 @@ impl Outcome {
         self.tally.as_ref().map_or(1, |tally| tally.turns)
     }
 
-    /// From 0 to 1: a pass, an exact match, or the gold ranked first.
     pub fn value(&self) -> f64 {
-        match self.mark {
-            Mark::Edit { .. } | Mark::Line { .. } => self.passed.into(),
-            Mark::Rank { hits } => hits[0].into(),
-        }
+        self.share.value
     }
 
     pub fn weight(&self) -> f64 {
-        match self.mark {
-            Mark::Edit { max_points, .. } => max_points.into(),
-            Mark::Line { .. } | Mark::Rank { .. } => 1.0,
-        }
+        self.share.weight
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        matches!(self.mark, Mark::Sealed)
     }
 
     pub fn prediction(&self) -> Option<&str> {
         match &self.mark {
             Mark::Line { prediction, .. } => Some(prediction),
-            Mark::Edit { .. } | Mark::Rank { .. } => None,
+            Mark::Edit { .. } | Mark::Rank { .. } | Mark::Sealed => None,
         }
     }
 }

@@ -9,8 +9,9 @@ use serde::Serialize;
 use crate::facets::Facets;
 use crate::outcome::Outcome;
 use crate::results::Results;
-use crate::statistics::{Weighted, paired_interval, share_interval, weighted_mean};
-use crate::wording::range;
+use crate::statistics::{
+    Weighted, paired_interval, share_interval, unpaired_interval, weighted_mean,
+};
 
 /// How much of the tasks' fingerprint names them.
 const DIGITS_IN_NAME: usize = 8;
@@ -31,13 +32,17 @@ struct Tries {
     weight: f64,
 }
 
-/// A score minus the best one's, on the tasks that both have.
+/// One score minus another.
 #[derive(Clone, Copy, Serialize)]
 pub struct Gap {
     pub difference: f64,
     pub interval: [f64; 2],
     pub within_noise: bool,
+    /// Those that are paired; 0 if the two are mostly of other tasks.
     pub tasks: usize,
+    /// Of the paired tasks, on how many the first does better, and the second.
+    #[serde(skip)]
+    pub flips: [usize; 2],
 }
 
 impl Default for Record {
@@ -79,13 +84,21 @@ impl Record {
             ..Self::default()
         };
         for outcome in outcomes {
-            let tries = Tries {
-                count: 1,
-                earned: outcome.value(),
-                weight: outcome.weight(),
-            };
+            let tries = Tries::once(outcome.share);
             record.add_tries(results.tasks[outcome.task].identity(), tries);
             record.passes += usize::from(outcome.passed);
+        }
+        record
+    }
+
+    /// Of single answers, each with its task's name. Their cost is unknown.
+    pub fn of_answers(answers: impl Iterator<Item = (String, Weighted)>) -> Self {
+        let mut record = Self {
+            cost: None,
+            ..Self::default()
+        };
+        for (task, share) in answers {
+            record.add_tries(task, Tries::once(share));
         }
         record
     }
@@ -134,17 +147,25 @@ impl Record {
         Some(self.cost.filter(|_| self.passes > 0)? / self.passes as f64)
     }
 
-    /// `None` if they share no task.
-    pub fn gap_to(&self, best: &Self) -> Option<Gap> {
+    pub fn holds_tasks_of(&self, other: &Self) -> bool {
+        other.tasks.keys().all(|task| self.tasks.contains_key(task))
+    }
+
+    /// Task by task, if they share half of the smaller one's tasks or more.
+    pub fn gap_to(&self, other: &Self) -> Gap {
         let differences = self.tasks.iter().filter_map(|(task, tries)| {
-            let value = tries.mean().value - best.tasks.get(task)?.mean().value;
+            let value = tries.mean().value - other.tasks.get(task)?.mean().value;
             Some(Weighted {
                 value,
                 ..tries.mean()
             })
         });
         let differences: Vec<Weighted> = differences.collect();
-        (!differences.is_empty()).then(|| Gap::of(&differences))
+        if 2 * differences.len() >= self.tasks().min(other.tasks()).max(1) {
+            Gap::paired(&differences)
+        } else {
+            Gap::unpaired(&self.means(), &other.means())
+        }
     }
 }
 
@@ -156,6 +177,14 @@ fn cost_of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> f64 {
 }
 
 impl Tries {
+    fn once(share: Weighted) -> Self {
+        Self {
+            count: 1,
+            earned: share.value,
+            weight: share.weight,
+        }
+    }
+
     fn mean(&self) -> Weighted {
         Weighted {
             value: self.earned / self.count as f64,
@@ -165,28 +194,34 @@ impl Tries {
 }
 
 impl Gap {
-    pub const HEADER: [&str; 2] = ["against the best (95% interval)", "gap"];
-
-    fn of(differences: &[Weighted]) -> Self {
-        let [low, high] = paired_interval(differences);
+    fn new(share: f64, [low, high]: [f64; 2]) -> Self {
         Self {
-            difference: round(100.0 * weighted_mean(differences), 2),
+            difference: round(100.0 * share, 2),
             interval: [round(low, 2), round(high, 2)],
             within_noise: (low..=high).contains(&0.0),
-            tasks: differences.len(),
+            tasks: 0,
+            flips: [0, 0],
         }
     }
 
-    pub fn cells(gap: Option<Self>) -> [String; 2] {
-        let Some(gap) = gap else {
-            return ["-", "-"].map(str::to_owned);
+    fn paired(differences: &[Weighted]) -> Self {
+        let count = |sign: f64| {
+            differences
+                .iter()
+                .filter(|one| one.value * sign > 0.0)
+                .count()
         };
-        let verdict = if gap.within_noise {
-            "within noise"
-        } else {
-            "real"
-        };
-        let figures = format!("{:+.1} ({})", gap.difference, range(Some(gap.interval)));
-        [figures, verdict.to_owned()]
+        Self {
+            tasks: differences.len(),
+            flips: [count(1.0), count(-1.0)],
+            ..Self::new(weighted_mean(differences), paired_interval(differences))
+        }
+    }
+
+    fn unpaired(first: &[Weighted], second: &[Weighted]) -> Self {
+        Self::new(
+            weighted_mean(first) - weighted_mean(second),
+            unpaired_interval(first, second),
+        )
     }
 }

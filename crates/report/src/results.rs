@@ -8,13 +8,14 @@ use repobench_edit::reach::{ReachSlot, Slip};
 use repobench_edit::{Selection, Slot};
 use repobench_model::Usage;
 use repobench_patch::Format;
-use repobench_run::{Benchmark, Manifest, Mode, Question, RunFolder, Task};
+use repobench_run::{Benchmark, Mode, Question, RunFolder, Task};
 use serde::Serialize;
 
 use crate::facets::Facets;
+use crate::naming::plain_name;
 use crate::outcome::{Outcome, score};
+use crate::scoring::{Earning, headline_score};
 use crate::statistics::Weighted;
-use crate::wording::label;
 
 /// Explaining a slip takes seconds in a long log, so only the page does it for all.
 const MOST_STEPS_EXPLAINED: u32 = 256;
@@ -66,7 +67,7 @@ impl Results {
     pub fn load(path: &Path) -> Result<Self> {
         let folder = RunFolder::open(path)?;
         let mut results = Self {
-            name: name_of(&folder.manifest),
+            name: plain_name(&folder.manifest),
             folder,
             tasks: Vec::new(),
             prompt_bytes: Vec::new(),
@@ -210,6 +211,36 @@ impl Results {
         self.folder.manifest.prepared.is_some() && self.outcomes.len() == self.expected()
     }
 
+    /// Whether its round has yet to reveal the answers.
+    pub fn is_sealed(&self) -> bool {
+        self.outcomes.iter().any(Outcome::is_sealed)
+    }
+
+    pub fn has_score(&self) -> bool {
+        self.is_complete() && !self.outcomes.is_empty() && !self.is_sealed()
+    }
+
+    /// Why it cannot be ranked, to follow its path in a sentence.
+    pub fn lack_of_score(&self) -> Option<String> {
+        let path = self.folder.path.display();
+        if !self.is_complete() {
+            return Some(format!("is incomplete. {}", self.folder.how_to_finish()));
+        }
+        self.is_sealed().then(|| {
+            format!("is sealed. After its round's deadline, `repobench regrade {path}` grades it")
+        })
+    }
+
+    pub(crate) fn score_of<'a>(&self, outcomes: impl IntoIterator<Item = &'a Outcome>) -> f64 {
+        let earning = |outcome: &Outcome| Earning {
+            share: outcome.share,
+            line: self.tasks[outcome.task]
+                .line()
+                .map(|task| (task.setting, task.rules)),
+        };
+        headline_score(&Vec::from_iter(outcomes.into_iter().map(earning)))
+    }
+
     /// The outcomes that have a key, by that key.
     pub fn grouped<K: Ord>(
         &self,
@@ -226,7 +257,9 @@ impl Results {
 
     pub fn score_of_each_repeat(&self) -> impl Iterator<Item = f64> {
         let repeats = self.grouped(|_, outcome| Some(outcome.repeat));
-        repeats.into_values().map(score)
+        repeats
+            .into_values()
+            .map(|outcomes| self.score_of(outcomes))
     }
 
     /// Each task's mean value over its repeats.
@@ -265,14 +298,6 @@ impl Results {
         generated.sort_unstable();
         generated == standard && self.has_our_prompt()
     }
-}
-
-fn name_of(manifest: &Manifest) -> String {
-    let mut name = manifest.labelled_name();
-    if !manifest.setup.mode.is_one_reply() {
-        name += &format!(" {}", manifest.setup.mode);
-    }
-    label(&name, manifest.is_control())
 }
 
 impl Pass {

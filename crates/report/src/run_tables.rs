@@ -7,11 +7,12 @@ use repobench_completion::metrics::{Metrics, Similarity};
 use repobench_run::Mode;
 
 use crate::detail::{EditDetail, Facet, LinesDetail, RetrievalDetail, Slice};
+use crate::glossary::{meaning_of, reason_label};
 use crate::outcome::{by_frequency, passes};
 use crate::reach;
 use crate::results::Results;
 use crate::summary::{Detail, Summary};
-use crate::table::Table;
+use crate::table::{Leads, Table};
 use crate::wording::{figure, tokens};
 
 /// One run is the headline, and many would bury the other tables.
@@ -19,28 +20,38 @@ const RUNS_WORTH_A_TABLE: RangeInclusive<usize> = 2..=20;
 
 pub fn tables(results: &Results, summary: &Summary) -> Vec<Table> {
     let mut tables = match &summary.detail {
+        Detail::Edit(_) if summary.sealed => Vec::new(),
         Detail::Edit(detail) => edit_tables(results, detail),
         Detail::Reach(detail) => reach::tables(detail),
         Detail::Lines(detail) => line_tables(detail),
         Detail::Retrieval(detail) => vec![accuracy_table(detail)],
     };
     let reasons = by_frequency(&summary.reasons).into_iter();
-    let rows = reasons.map(|(reason, tasks)| vec![reason.to_string(), tasks.to_string()]);
-    tables.push(Table::new("Failure reasons", ["reason", "tasks"], rows));
+    let rows = reasons.map(|(reason, tasks)| {
+        vec![
+            reason_label(*reason),
+            tasks.to_string(),
+            meaning_of(*reason).to_owned(),
+        ]
+    });
+    tables.push(
+        Table::new("Failure reasons", ["reason", "tasks", "meaning"], rows)
+            .leading(Leads::Rows(&["result"])),
+    );
     tables.retain(|table| !table.rows.is_empty());
     tables
 }
 
 fn edit_tables(results: &Results, detail: &EditDetail) -> Vec<Table> {
     let mut tables = vec![family_table(results)];
-    for facet in [
-        Facet::Repository,
-        Facet::Language,
-        Facet::Format,
-        Facet::Scale,
+    for (facet, filter) in [
+        (Facet::Repository, &["repository"]),
+        (Facet::Language, &["language"]),
+        (Facet::Format, &["format"]),
+        (Facet::Scale, &["scale"]),
     ] {
         if let Some(slices) = detail.by.get(&facet).filter(|slices| slices.len() > 1) {
-            tables.push(slice_table(facet, slices));
+            tables.push(slice_table(facet, filter, slices));
         }
     }
     if RUNS_WORTH_A_TABLE.contains(&detail.runs.len()) {
@@ -70,10 +81,10 @@ fn family_table(results: &Results) -> Table {
         }
         table.rows.push(row);
     }
-    table
+    table.leading(Leads::Grid("family", "difficulty"))
 }
 
-fn slice_table(facet: Facet, slices: &[Slice]) -> Table {
+fn slice_table(facet: Facet, filter: &'static [&'static str], slices: &[Slice]) -> Table {
     let name = facet.to_string();
     let mut header = vec![name.as_str(), "passed", "score"];
     if facet == Facet::Format {
@@ -83,13 +94,13 @@ fn slice_table(facet: Facet, slices: &[Slice]) -> Table {
     let rows = slices
         .iter()
         .map(|slice| slice_cells(slice)[..columns].to_vec());
-    Table::new(&format!("By {facet}"), header, rows)
+    Table::new(&format!("By {facet}"), header, rows).leading(Leads::Rows(filter))
 }
 
 fn slice_cells(slice: &Slice) -> [String; 5] {
     let reasons = by_frequency(&slice.reasons).into_iter();
     let failures: Vec<_> = reasons
-        .map(|(reason, tasks)| format!("{reason} {tasks}"))
+        .map(|(reason, tasks)| format!("{} {tasks}", reason_label(*reason)))
         .collect();
     [
         slice.name.clone(),
@@ -123,6 +134,11 @@ fn seed_table(detail: &EditDetail, mode: Mode) -> Table {
         ],
         rows,
     )
+    .leading(Leads::Rows(if mode.has_format() {
+        &["seed", "repeat", "format"]
+    } else {
+        &["seed", "repeat"]
+    }))
 }
 
 fn line_tables(detail: &LinesDetail) -> Vec<Table> {
@@ -133,8 +149,10 @@ fn line_tables(detail: &LinesDetail) -> Vec<Table> {
             "setting",
             detail.similarity,
             detail.settings.iter(),
-        ),
-        metrics_table("By context length", "level", detail.similarity, levels),
+        )
+        .leading(Leads::Rows(&["setting"])),
+        metrics_table("By context length", "level", detail.similarity, levels)
+            .leading(Leads::Rows(&["level"])),
     ]
 }
 
@@ -178,4 +196,5 @@ fn accuracy_table(detail: &RetrievalDetail) -> Table {
         ["setting", "difficulty", "rows", "acc@1", "acc@3", "acc@5"],
         rows,
     )
+    .leading(Leads::Rows(&["setting", "difficulty"]))
 }

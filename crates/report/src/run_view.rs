@@ -20,14 +20,20 @@ impl View {
     }
 }
 
-fn headline(summary: &Summary) -> String {
+pub fn headline(summary: &Summary) -> String {
     if !summary.complete {
         let Summary {
             answered, tasks, ..
         } = summary;
         return format!("Incomplete, so no score: {answered} of {tasks} tasks are answered.");
     }
-    if let Some(reach) = summary.reach().and_then(|detail| detail.overall.as_ref()) {
+    if summary.sealed {
+        return format!(
+            "All {} tasks are answered. There is no score until the round's deadline.",
+            summary.tasks
+        );
+    }
+    if let Some(reach) = summary.overall_reach() {
         return reach::headline(reach, summary.output_limit);
     }
     let Some(score) = summary.score else {

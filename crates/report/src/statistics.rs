@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use repobench_run::Verdict;
+
 /// The normal distribution's two-sided 95% point.
 const Z: f64 = 1.959_964;
 /// Student's, for one to five degrees of freedom.
@@ -20,6 +22,15 @@ pub struct Weighted {
     /// From 0 to 1, or a difference of two such.
     pub value: f64,
     pub weight: f64,
+}
+
+impl Weighted {
+    pub fn of(verdict: &Verdict) -> Self {
+        Self {
+            value: verdict.value(),
+            weight: verdict.max_points().into(),
+        }
+    }
 }
 
 /// Makes one value of those with the same key, for they are no independent evidence.
@@ -75,6 +86,17 @@ pub fn paired_interval(differences: &[Weighted]) -> [f64; 2] {
     [mean - margin, mean + margin].map(|end| 100.0 * end.clamp(-1.0, 1.0))
 }
 
+/// Newcombe's interval for the first share minus the second, where they are of other tasks.
+pub fn unpaired_interval(first: &[Weighted], second: &[Weighted]) -> [f64; 2] {
+    let [a, b] = [first, second].map(|values| 100.0 * weighted_mean(values));
+    let [a_low, a_high] = share_interval(first);
+    let [b_low, b_high] = share_interval(second);
+    [
+        a - b - (a - a_low).hypot(b_high - b),
+        a - b + (a_high - a).hypot(b - b_low),
+    ]
+}
+
 pub fn mean(scores: &[f64]) -> f64 {
     scores.iter().sum::<f64>() / scores.len() as f64
 }
@@ -125,6 +147,8 @@ mod tests {
     fn intervals_match_the_textbook() {
         assert_close(share_interval(&ones_among(8, 10, 3.0)), [49.02, 94.33]);
         assert_close(share_interval(&ones_among(0, 30, 1.0)), [0.0, 11.35]);
+        let (first, second) = (ones_among(56, 70, 1.0), ones_among(48, 80, 1.0));
+        assert_close(unpaired_interval(&first, &second), [5.24, 33.39]);
         assert_close(mean_interval(&[60.0, 70.0, 80.0]).unwrap(), [45.16, 94.84]);
         assert_close([t_point(6.0), t_point(30.0)], [2.447, 2.042]);
     }

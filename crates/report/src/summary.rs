@@ -10,12 +10,13 @@ use serde::Serialize;
 
 use crate::conversations::Conversations;
 use crate::detail::{EditDetail, LinesDetail, RetrievalDetail};
-use crate::outcome::{Outcome, reasons, score, score_of_those, total_tokens};
+use crate::outcome::{Outcome, reasons, score_of_those, total_tokens};
 use crate::ranking::{Place, places};
 use crate::reach::{OpenInterval, Reach, ReachDetail};
 use crate::results::{Results, Waste};
 use crate::statistics::{pooled, quantile, share_interval};
 use crate::variant::Variant;
+use crate::wording::{figure, range};
 
 /// No tokenizer packs more bytes of code than this into a token, on average.
 const MOST_BYTES_IN_TOKEN: u64 = 8;
@@ -26,8 +27,7 @@ const LEAST_BYTES_TO_SUSPECT: u64 = 4_000;
 pub struct Summary {
     pub benchmark: Benchmark,
     pub model: String,
-    /// With the label and the mode.
-    #[serde(skip)]
+    /// With all that tells it from the runs that it is shown with.
     pub name: String,
     #[serde(flatten)]
     pub variant: Variant,
@@ -38,6 +38,9 @@ pub struct Summary {
     /// Tasks without an answer.
     pub errors: usize,
     pub complete: bool,
+    /// Its round has yet to reveal the answers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sealed: bool,
     pub control: bool,
     pub standard: bool,
     /// Points out of 100, EM or acc@1. Like each headline figure, `None` while the run is
@@ -106,11 +109,13 @@ impl Summary {
     pub fn of(results: &Results) -> Self {
         let manifest = &results.folder.manifest;
         let outcomes = &results.outcomes;
-        let has_score = results.is_complete() && !outcomes.is_empty();
+        let has_score = results.has_score();
         let reasons = reasons(outcomes);
         let count = |reason: Reason| reasons.get(&reason).copied().unwrap_or(0);
         let detail = Detail::of(results, has_score);
-        let score = detail.score(outcomes).filter(|_| has_score);
+        // A ladder keeps every model near half.
+        let is_ladder = manifest.plan.ladder().is_some();
+        let score = (has_score && !is_ladder).then(|| results.score_of(outcomes));
         Self {
             benchmark: results.benchmark(),
             model: manifest.model.clone(),
@@ -121,6 +126,7 @@ impl Summary {
             answered: outcomes.len(),
             errors: results.expected() - outcomes.len(),
             complete: results.is_complete(),
+            sealed: results.is_sealed(),
             control: manifest.is_control(),
             standard: has_score && results.has_our_prompt() && detail.is_standard(results),
             score,
@@ -170,6 +176,24 @@ impl Summary {
         }
     }
 
+    pub fn overall_reach(&self) -> Option<&Reach> {
+        self.reach()?.overall.as_ref()
+    }
+
+    /// The headline figure, or why there is none.
+    pub fn figure_text(&self) -> String {
+        match self.overall_reach() {
+            _ if !self.complete => "incomplete".to_owned(),
+            _ if self.sealed => "sealed".to_owned(),
+            Some(reach) => reach.to_string(),
+            None => figure(self.score, 1),
+        }
+    }
+
+    pub fn interval_text(&self) -> String {
+        (self.overall_reach()).map_or_else(|| range(self.score_interval()), Reach::interval_text)
+    }
+
     pub fn cost_of_task(&self) -> Option<f64> {
         Some(self.cost? / self.answered.max(1) as f64)
     }
@@ -199,15 +223,6 @@ impl Detail {
                 .is_some_and(Ladder::is_standard),
             Self::Edit(detail) => detail.runs.iter().all(|run| run.standard),
             Self::Lines(_) | Self::Retrieval(_) => false,
-        }
-    }
-
-    fn score(&self, outcomes: &[Outcome]) -> Option<f64> {
-        match self {
-            Self::Lines(detail) => detail.em,
-            // A ladder keeps every model near half.
-            Self::Reach(detail) if detail.is_ladder => None,
-            Self::Edit(_) | Self::Reach(_) | Self::Retrieval(_) => Some(round(score(outcomes), 2)),
         }
     }
 

@@ -1,7 +1,6 @@
-//! A table for a terminal, for Markdown or for a page. Its cells are always text.
+//! A table for a terminal or for Markdown, which `html` also shows. Its cells are always text.
 
 use comfy_table::{CellAlignment, presets};
-use maud::{Markup, html};
 
 use crate::wording::{markdown_text, printable};
 
@@ -10,6 +9,20 @@ pub struct Table {
     pub title: String,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// They stand below it.
+    pub notes: Vec<String>,
+    pub leads: Leads,
+}
+
+/// Which tasks a cell stands for, by the names of the task list's filters.
+#[derive(Default, Clone, Copy)]
+pub enum Leads {
+    #[default]
+    Nowhere,
+    /// The first cells of a row are values of these.
+    Rows(&'static [&'static str]),
+    /// A row's first cell is a value of the one, and a column's head of the other.
+    Grid(&'static str, &'static str),
 }
 
 impl Table {
@@ -22,11 +35,16 @@ impl Table {
             title: title.to_owned(),
             header: header.into_iter().map(|name| name.to_string()).collect(),
             rows: rows.into_iter().collect(),
+            ..Self::default()
         }
     }
 
+    pub fn leading(self, leads: Leads) -> Self {
+        Self { leads, ..self }
+    }
+
     /// For each column, whether it holds only figures. The first names its row.
-    fn numeric_columns(&self) -> Vec<bool> {
+    pub(crate) fn numeric_columns(&self) -> Vec<bool> {
         let cells = |column: usize| self.rows.iter().filter_map(move |row| row.get(column));
         (0..self.header.len())
             .map(|column| column > 0 && cells(column).all(|cell| is_figure(cell)))
@@ -48,7 +66,12 @@ impl Table {
             column.set_padding((2, 0)).set_cell_alignment(alignment);
         }
         let title = console::style(printable(&self.title)).bold();
-        format!("{title}\n{}\n", table.trim_fmt())
+        let notes: String = self
+            .notes
+            .iter()
+            .map(|note| printable(note) + "\n")
+            .collect();
+        format!("{title}\n{}\n{notes}", table.trim_fmt())
     }
 
     pub fn markdown(&self) -> String {
@@ -56,24 +79,12 @@ impl Table {
         let rules: Vec<String> = self.numeric_columns().into_iter().map(rule).collect();
         let lines = [&self.header, &rules].into_iter().chain(&self.rows);
         let lines: String = lines.map(|cells| markdown_row(cells)).collect();
-        format!("### {}\n\n{lines}", markdown_text(&self.title))
-    }
-
-    pub fn html(&self) -> Markup {
-        let numeric = self.numeric_columns();
-        html! {
-            section.card {
-                h3 { (self.title) }
-                div.scroll { table {
-                    thead { tr {
-                        @for (name, is_numeric) in self.header.iter().zip(&numeric) {
-                            th.num[*is_numeric] { (name) }
-                        }
-                    } }
-                    tbody { @for row in &self.rows { (html_row(row, &numeric)) } }
-                } }
-            }
-        }
+        let notes: String = self
+            .notes
+            .iter()
+            .map(|note| format!("\n{}\n", markdown_text(note)))
+            .collect();
+        format!("### {}\n\n{lines}{notes}", markdown_text(&self.title))
     }
 }
 
@@ -91,26 +102,4 @@ fn terminal_cells(row: &[String]) -> Vec<String> {
 fn markdown_row(cells: &[String]) -> String {
     let cells: Vec<String> = cells.iter().map(|cell| markdown_text(cell)).collect();
     format!("| {} |\n", cells.join(" | "))
-}
-
-fn html_row(cells: &[String], numeric: &[bool]) -> Markup {
-    html! {
-        tr {
-            @for (cell, is_numeric) in cells.iter().zip(numeric) {
-                @let tint = tint(cell);
-                td.num[*is_numeric].heat[tint.is_some()] style=[tint] { (cell) }
-            }
-        }
-    }
-}
-
-/// A cell such as "2/3" is tinted by its share.
-fn tint(cell: &str) -> Option<String> {
-    let (passed, total) = cell.split_once('/')?;
-    let passed: u32 = passed.parse().ok()?;
-    let total: u32 = total.parse().ok()?;
-    Some(format!(
-        "--share:{:.2}",
-        f64::from(passed) / f64::from(total.max(1))
-    ))
 }

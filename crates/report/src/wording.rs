@@ -5,6 +5,21 @@ pub fn counted(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// As in a sentence. Names may hold commas, so longer lists take semicolons then.
+pub fn listed(names: &[&str]) -> String {
+    let separator = if names.iter().any(|name| name.contains(',')) {
+        "; "
+    } else {
+        ", "
+    };
+    match names {
+        [earlier @ .., last] if !earlier.is_empty() => {
+            format!("{} and {last}", earlier.join(separator))
+        }
+        _ => names.concat(),
+    }
+}
+
 /// A figure, or a dash where there is none.
 pub fn figure(value: impl Into<Option<f64>>, decimals: usize) -> String {
     match value.into() {
@@ -22,6 +37,7 @@ pub fn range(interval: Option<[f64; 2]>) -> String {
 
 pub fn dollars(cost: Option<f64>) -> String {
     match cost {
+        Some(cost) if cost > 0.0 && cost < 0.001 => format!("${cost:.6}"),
         Some(cost) if cost < 1.0 => format!("${cost:.4}"),
         Some(cost) => format!("${cost:.2}"),
         None => "unknown".to_owned(),

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use repobench_common::Ending;
 use repobench_common::tools::{ToolError, Toolset};
-use repobench_edit::WorkEnd;
 use repobench_edit::interact::{Assignment, Desk, calls_for, tools_of};
+use repobench_edit::{Finding, WorkEnd};
 use repobench_model::{Answer, Dialogue, Offer, Prompt, Remark, Request, Response, Turn};
 use serde::{Deserialize, Serialize};
 
@@ -65,6 +65,19 @@ impl<'a> Conversation<'a> {
 
     pub fn turns(&self) -> &[Arc<Turn>] {
         &self.turns
+    }
+
+    /// What is wrong with the work that ended in this answer, which was taken last.
+    pub fn findings(&self, last: &Answer) -> Vec<Finding> {
+        let Some(assignment) = self.task.assignment() else {
+            return Vec::new();
+        };
+        match (&self.desk, &last.changes) {
+            (Some(desk), _) => assignment.findings_in_files(&desk.changes_from(assignment.files())),
+            (None, Some(changes)) if changes.refusal.is_some() => Vec::new(),
+            (None, Some(changes)) => assignment.findings_in_files(&changes.files),
+            (None, None) => assignment.findings_in_reply(&last.reply),
+        }
     }
 
     /// The number, from 0, that a log gives the answer which was taken last.

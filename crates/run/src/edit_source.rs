@@ -1,4 +1,4 @@
-//! Where edit tasks come from: seeds, repositories, or a file.
+//! Where edit tasks come from: seeds, repositories, a file, or a sealed round.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use repobench_edit::{Generated, Repository, Selection, Slot};
 use serde::{Deserialize, Serialize};
 
+use crate::round::Entrance;
 use crate::task::Task;
 use crate::task_file::tasks_in_file;
 
@@ -25,6 +26,7 @@ pub enum EditSource {
         more_repositories: Vec<PathBuf>,
     },
     File(PathBuf),
+    Round(Box<Entrance>),
 }
 
 impl EditSource {
@@ -49,13 +51,17 @@ impl EditSource {
                 .chain(more_repositories)
                 .cloned()
                 .collect(),
-            Self::File(_) => Vec::new(),
+            Self::File(_) | Self::Round(_) => Vec::new(),
         }
     }
 
     pub(crate) fn tasks(&self) -> Result<Box<dyn Iterator<Item = Result<Task>>>> {
         match self {
             Self::File(path) => Ok(Box::new(tasks_in_file(path)?)),
+            Self::Round(entrance) => {
+                let tasks = entrance.prompts()?.into_iter();
+                Ok(Box::new(tasks.map(|task| Ok(Task::Sealed(task)))))
+            }
             Self::Seeds {
                 seeds, selection, ..
             } => {

@@ -1,6 +1,7 @@
 //! One line of a run's log.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use anyhow::Result;
 use repobench_common::{Ending, Reason, jsonl};
@@ -8,8 +9,10 @@ use repobench_model::{Answer, Failure};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::conversation::{Conclusion, Tally};
+use crate::conversation::{Conclusion, Conversation, Tally};
+use crate::mode::Setup;
 use crate::plan::Benchmark;
+use crate::task::Task;
 use crate::verdict::Verdict;
 
 /// One asking of one task.
@@ -49,6 +52,20 @@ impl Graded {
         }
     }
 
+    /// Replays a whole conversation. `None` unless the last of the answers ends it.
+    pub fn of_replay(task: Arc<Task>, setup: &Setup, mut earlier: Vec<Answer>) -> Option<Self> {
+        let mut conversation = Conversation::new(task, setup);
+        let last = earlier.pop()?;
+        if conversation.replay(&earlier).is_some() {
+            return None;
+        }
+        let conclusion = conversation.take(&last)?;
+        Some(Self {
+            earlier,
+            ..Self::new(last, conclusion)
+        })
+    }
+
     pub fn answers(&self) -> impl Iterator<Item = &Answer> {
         self.earlier.iter().chain([&self.answer])
     }
@@ -57,6 +74,7 @@ impl Graded {
     pub(crate) fn was_limited(&self) -> bool {
         match self.answer.finish {
             Ending::ContextOverflow => true,
+            Ending::Length if matches!(self.verdict, Verdict::Sealed(_)) => true,
             Ending::Length => matches!(
                 self.verdict.reason(),
                 Some(Reason::Truncated | Reason::OutOfTime)
@@ -133,8 +151,9 @@ impl Entry {
     }
 
     /// Reads the verdict as its benchmark's, so that a damaged one is named by its field.
-    pub(crate) fn read(benchmark: Benchmark, line: &jsonl::Line) -> Result<Self> {
+    pub(crate) fn read(benchmark: Benchmark, is_round: bool, line: &jsonl::Line) -> Result<Self> {
         match benchmark {
+            Benchmark::Edit if is_round => Self::read_as(line, |sealed_or_not| sealed_or_not),
             Benchmark::Edit | Benchmark::Reach => Self::read_as(line, Verdict::Edit),
             Benchmark::Complete | Benchmark::Pipeline => Self::read_as(line, Verdict::Line),
             Benchmark::Retrieve => Self::read_as(line, Verdict::Rank),

@@ -6,14 +6,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use repobench_common::tools::Toolset;
+use repobench_edit::Selection;
 use repobench_edit::reach::Ladder;
 use repobench_model::{Settings, Usage, tokens};
 use serde::Serialize;
 
 use crate::conversation::Conversation;
+use crate::edit_source::EditSource;
 use crate::manifest::Manifest;
 use crate::mode::{Mode, Setup, TURNS_WITH_TOOLS};
+use crate::plan::Plan;
 use crate::planning::{TaskSink, make_tasks};
+use crate::round::Entrance;
 use crate::task::Task;
 
 #[derive(Serialize)]
@@ -52,7 +56,7 @@ pub fn estimate(manifest: &Manifest) -> Result<Estimate> {
             setup,
             load: Load::default(),
         };
-        make_tasks(manifest, &mut once)?;
+        make_tasks(&without_an_attempt(manifest), &mut once)?;
         let load = once.load.times(manifest.repeats.into()).priced(settings);
         return Ok(Estimate {
             model,
@@ -72,6 +76,19 @@ pub fn estimate(manifest: &Manifest) -> Result<Estimate> {
         load: most,
         range: Some(LadderRange { least, cost_range }),
     })
+}
+
+/// Fetching a round's prompts would use the attempt up, so other seeds stand in for its own.
+fn without_an_attempt(manifest: &Manifest) -> Manifest {
+    let mut stand_in = manifest.clone();
+    if let Some(Entrance { notice, .. }) = manifest.plan.round() {
+        let seeds = 0..notice.seed_count as u64;
+        stand_in.plan = Plan::Edit {
+            edition: notice.edition,
+            source: EditSource::of_seeds(seeds, Selection::standard(notice.format), &[]),
+        };
+    }
+    stand_in
 }
 
 /// The load of a model that passes every task, or none. One task stands for its family's rung.

@@ -61,7 +61,7 @@ pub fn execute(
         let total = folder.manifest.tasks() * folder.manifest.repeats as usize;
         if done < total {
             let ledger = Ledger::new(folder, settings, attempt.max_cost, kept.spent);
-            let progress = Progress::start(done, total, folder.manifest.quick);
+            let progress = Progress::start(done, total, &folder.manifest);
             model.keep_away_from(&folder.path)?;
             let start = Start {
                 setup: &folder.manifest.setup,

@@ -159,6 +159,15 @@ impl RunFolder {
         Ok(BufWriter::with_capacity(1 << 16, file))
     }
 
+    /// All or nothing.
+    pub(crate) fn replace_tasks(&self, tasks: &[Task]) -> Result<()> {
+        let draft = self.path.join("tasks.jsonl.new");
+        let mut file = File::create(&draft)?;
+        tasks.iter().try_for_each(|task| task.write(&mut file))?;
+        file.sync_data()?;
+        Ok(fs::rename(draft, self.path.join(TASKS))?)
+    }
+
     pub fn task_lines(&self) -> Result<Box<dyn Iterator<Item = Result<jsonl::Line>>>> {
         if self.manifest.tasks() == 0 {
             return Ok(Box::new(std::iter::empty()));
@@ -201,9 +210,10 @@ impl RunFolder {
         let file = File::open(&path).with_context(|| format!("cannot open {}", path.display()))?;
         let whole = file.take(self.whole_log()?.length);
         let benchmark = self.manifest.plan.benchmark();
+        let is_round = self.manifest.plan.round().is_some();
         let prices = self.manifest.settings.as_ref().and_then(Settings::prices);
         let lines = jsonl::lines_of(whole, path.display().to_string());
-        Ok(lines.map(move |line| Ok(priced(Entry::read(benchmark, &line?)?, prices))))
+        Ok(lines.map(move |line| Ok(priced(Entry::read(benchmark, is_round, &line?)?, prices))))
     }
 
     /// Where the run stands, with what `keep` makes of each answer.
@@ -265,6 +275,10 @@ fn priced(mut entry: Entry, prices: Option<Prices>) -> Entry {
 
 fn read_task(plan: &Plan, line: &jsonl::Line) -> Result<Task> {
     Ok(match plan {
+        Plan::Edit { .. } if plan.round().is_some() => match line.parse() {
+            Ok(revealed) => Task::Edit(revealed),
+            Err(_) => Task::Sealed(line.parse()?),
+        },
         Plan::Edit { .. } => Task::Edit(line.parse()?),
         Plan::Reach { .. } => Task::Reach(line.parse()?),
         Plan::Complete { .. } | Plan::Pipeline { .. } => Task::Line(line.parse()?),

@@ -93,32 +93,6 @@ impl Manifest {
         self.prepared.as_ref().map_or(0, |prepared| prepared.tasks)
     }
 
-    /// The name on a leaderboard, where a pipeline's context is part of the entry.
-    pub fn entry_name(&self) -> String {
-        let Plan::Pipeline {
-            prompt, retriever, ..
-        } = &self.plan
-        else {
-            return self.model.clone();
-        };
-        let retriever = retriever.iter().map(|options| options.label());
-        let strategy = prompt.strategy.map(|strategy| strategy.to_string());
-        let context: Vec<String> = retriever.chain(strategy).collect();
-        format!("{} + {}", self.model, context.join(", "))
-    }
-
-    /// The entry's name, with what the user has added to the run.
-    pub fn labelled_name(&self) -> String {
-        let mut name = self.entry_name();
-        if let Some(label) = &self.label {
-            name += &format!(" [{label}]");
-        }
-        if let Some(digest) = self.setup.prompt_digest() {
-            name += &format!(" [prompt {digest}]");
-        }
-        name
-    }
-
     /// Whether the replies came from a file, so that there is no model to ask.
     pub fn has_brought_replies(&self) -> bool {
         self.settings.is_none() && !matches!(self.plan, Plan::Retrieve { .. })

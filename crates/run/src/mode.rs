@@ -13,6 +13,7 @@ use crate::fingerprint::Fingerprint;
 const DIGITS_OF_A_PROMPT: usize = 6;
 /// Twice what the hardest standard task takes at one call a turn.
 pub const TURNS_WITH_TOOLS: u32 = 100;
+pub const MOST_TURNS: u32 = 1_000;
 /// In a user's system prompt, it stands for ours.
 pub const OUR_PROMPT: &str = "{{default}}";
 

@@ -8,6 +8,7 @@ use strum::{Display, EnumDiscriminants};
 
 use crate::edit_source::EditSource;
 use crate::reach_source::ReachSource;
+use crate::round::Entrance;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, EnumDiscriminants)]
 #[serde(tag = "benchmark", rename_all = "lowercase")]
@@ -56,6 +57,16 @@ impl Plan {
         }
     }
 
+    pub fn round(&self) -> Option<&Entrance> {
+        match self {
+            Self::Edit {
+                source: EditSource::Round(entrance),
+                ..
+            } => Some(entrance),
+            _ => None,
+        }
+    }
+
     /// A file is read only once, for it may be a pipe. So a plan for one starts as `edit`, and this
     /// is called when its tasks turn out to be of `reach`.
     pub(crate) fn note_reach_tasks(&mut self) {
@@ -74,7 +85,11 @@ impl Plan {
     /// The oldest layout of a run folder that holds it, so that older releases read what they can.
     pub(crate) fn format_version(&self) -> u32 {
         match self {
-            Self::Edit { source, .. } if source.repositories().len() > 1 => 3,
+            Self::Edit { source, .. }
+                if source.repositories().len() > 1 || self.round().is_some() =>
+            {
+                3
+            }
             Self::Reach { .. } => 2,
             Self::Edit { .. }
             | Self::Retrieve { .. }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::manifest::Manifest;
+
 /// Keeps the log of a long job short.
 const PAUSE_BETWEEN_LINES: Duration = Duration::from_secs(30);
 
@@ -21,19 +23,20 @@ pub fn progress_bar(label: &str, total: usize) -> ProgressBar {
 pub struct Progress {
     bar: ProgressBar,
     total: usize,
-    passed: usize,
+    /// `None` in a sealed round.
+    passed: Option<usize>,
     pause: Duration,
     last_line: Instant,
 }
 
 impl Progress {
     /// A quick run has few tasks and someone who waits, so each answer gets a line.
-    pub fn start(done: usize, total: usize, is_quick: bool) -> Self {
+    pub fn start(done: usize, total: usize, manifest: &Manifest) -> Self {
         let mut progress = Self {
             bar: progress_bar("asking", total).with_position(done as u64),
             total,
-            passed: 0,
-            pause: if is_quick {
+            passed: manifest.plan.round().is_none().then_some(0),
+            pause: if manifest.quick {
                 Duration::ZERO
             } else {
                 PAUSE_BETWEEN_LINES
@@ -45,18 +48,20 @@ impl Progress {
     }
 
     pub fn advance(&mut self, passed: bool) {
-        self.passed += usize::from(passed);
+        self.passed = self.passed.map(|count| count + usize::from(passed));
         self.bar.inc(1);
         self.show();
     }
 
     fn show(&mut self) {
-        let passed = self.passed;
-        self.bar.set_message(format!("{passed} passed"));
+        let passed = self
+            .passed
+            .map_or("sealed".to_owned(), |count| format!("{count} passed"));
+        self.bar.set_message(passed.clone());
         if self.bar.is_hidden() && self.last_line.elapsed() >= self.pause {
             self.last_line = Instant::now();
             let asked = format!("asked {} of {}", self.bar.position(), self.total);
-            let _ = writeln!(std::io::stderr(), "{asked}, {passed} passed");
+            let _ = writeln!(std::io::stderr(), "{asked}, {passed}");
         }
     }
 }

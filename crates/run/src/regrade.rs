@@ -8,6 +8,7 @@ use crate::conversation::Conversation;
 use crate::entry::{Entry, Event, Graded};
 use crate::folder::RunFolder;
 use crate::plan::Benchmark;
+use crate::unseal::unseal;
 
 /// Logs each verdict that changes, and gives their number.
 pub fn regrade(folder: &RunFolder) -> Result<usize> {
@@ -15,6 +16,7 @@ pub fn regrade(folder: &RunFolder) -> Result<usize> {
         folder.manifest.plan.benchmark() != Benchmark::Retrieve,
         "a retrieval run has no replies to grade again"
     );
+    unseal(folder)?;
     let state = folder.whole_state()?;
     let mut changed = 0;
     for task in folder.tasks()? {

@@ -12,6 +12,7 @@ use repobench_edit::reach::ReachTask;
 use repobench_model::{Answer, Prompt, Remark, Request};
 use serde::Serialize;
 
+use crate::round::SealedTask;
 use crate::verdict::Verdict;
 
 const CALLED_TOOLS: &str = "The model called a tool, although it was offered none.";
@@ -22,6 +23,7 @@ const CALLED_TOOLS: &str = "The model called a tool, although it was offered non
 pub enum Task {
     Edit(edit::Task),
     Reach(ReachTask),
+    Sealed(SealedTask),
     Line(LineTask),
     Rank {
         #[serde(flatten)]
@@ -41,6 +43,7 @@ impl Task {
         match self {
             Self::Edit(task) => &task.id,
             Self::Reach(task) => &task.id,
+            Self::Sealed(task) => &task.id,
             Self::Line(task) => &task.id,
             Self::Rank { task, .. } => &task.id,
         }
@@ -51,6 +54,7 @@ impl Task {
         match self {
             Self::Edit(task) => &task.messages,
             Self::Reach(task) => &task.messages,
+            Self::Sealed(task) => &task.messages,
             Self::Line(LineTask {
                 prompt: Prompt::Chat(messages),
                 ..
@@ -64,6 +68,7 @@ impl Task {
         match self {
             Self::Edit(task) => &task.solution,
             Self::Reach(task) => &task.solution,
+            Self::Sealed(_) => "",
             Self::Line(task) => &task.next_line,
             Self::Rank { task, .. } => &task.next_line,
         }
@@ -73,7 +78,7 @@ impl Task {
     pub(crate) fn request(self: &Arc<Self>) -> Option<Request> {
         let task = self.clone();
         match &**self {
-            Self::Edit(_) | Self::Reach(_) => Some(Request {
+            Self::Edit(_) | Self::Reach(_) | Self::Sealed(_) => Some(Request {
                 with_slips: Box::new(move |chance| task.reply_with_slips(chance)),
                 ..Request::new(Prompt::Chat(self.messages().to_vec()), self.reference())
             }),
@@ -85,7 +90,7 @@ impl Task {
     fn reply_with_slips(&self, chance: f64) -> Option<String> {
         match self {
             Self::Reach(task) => task.reply_with_slips(chance),
-            Self::Edit(_) | Self::Line(_) | Self::Rank { .. } => None,
+            Self::Edit(_) | Self::Sealed(_) | Self::Line(_) | Self::Rank { .. } => None,
         }
     }
 
@@ -94,7 +99,7 @@ impl Task {
         match self {
             Self::Edit(task) => Some(Assignment::Edit(task)),
             Self::Reach(task) => Some(Assignment::Reach(task)),
-            Self::Line(_) | Self::Rank { .. } => None,
+            Self::Sealed(_) | Self::Line(_) | Self::Rank { .. } => None,
         }
     }
 
@@ -109,6 +114,7 @@ impl Task {
         match self {
             Self::Edit(task) => remarked(edit::grade(task, &answer.reply, answer.finish), answer),
             Self::Reach(task) => remarked(task.grade(&answer.reply, answer.finish), answer),
+            Self::Sealed(task) => Verdict::Sealed(task.verdict()),
             Self::Line(task) => Verdict::Line(task.grade(answer)),
             Self::Rank { task, method } => Verdict::Rank(task.grade(&answer.reply, *method)),
         }

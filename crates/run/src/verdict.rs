@@ -6,6 +6,8 @@ use repobench_completion::retrieve::RankVerdict;
 use repobench_edit as edit;
 use serde::{Deserialize, Serialize};
 
+use crate::round::SealedVerdict;
+
 /// It is stored without a tag: each kind has a field that the others lack.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -14,6 +16,7 @@ pub enum Verdict {
     Edit(edit::Verdict),
     Line(LineVerdict),
     Rank(RankVerdict),
+    Sealed(SealedVerdict),
 }
 
 impl Verdict {
@@ -22,6 +25,7 @@ impl Verdict {
             Self::Edit(verdict) => verdict.passed,
             Self::Line(verdict) => verdict.passed,
             Self::Rank(verdict) => verdict.passed,
+            Self::Sealed(_) => false,
         }
     }
 
@@ -29,7 +33,7 @@ impl Verdict {
         match self {
             Self::Edit(verdict) => verdict.reason,
             Self::Line(verdict) => verdict.reason,
-            Self::Rank(_) => None,
+            Self::Rank(_) | Self::Sealed(_) => None,
         }
     }
 
@@ -37,16 +41,15 @@ impl Verdict {
     pub fn max_points(&self) -> u32 {
         match self {
             Self::Edit(verdict) => verdict.max_points,
-            Self::Line(_) | Self::Rank(_) => 1,
+            Self::Line(_) | Self::Rank(_) | Self::Sealed(_) => 1,
         }
     }
 
-    /// The verdict in a word.
-    pub fn label(&self) -> String {
-        match self.reason() {
-            _ if self.passed() => "passed".to_owned(),
-            Some(reason) => reason.to_string(),
-            None => "missed".to_owned(),
+    /// From 0 to 1: a pass, an exact match, or how often the gold is ranked first.
+    pub fn value(&self) -> f64 {
+        match self {
+            Self::Rank(verdict) => verdict.hits[0],
+            Self::Edit(_) | Self::Line(_) | Self::Sealed(_) => self.passed().into(),
         }
     }
 }

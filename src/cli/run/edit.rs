@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use repobench_edit::{Difficulty, EDITION, Family, Selection};
+use repobench_model::{Provider, Settings};
+use repobench_run::leaderboard::token;
+use repobench_run::round::{Entrance, RoundAddress};
 use repobench_run::{EditSource, Plan};
 
 use super::model_run::ModelRun;
@@ -18,6 +21,10 @@ pub struct RunEdit {
     /// Ask the tasks of a file that `generate` wrote
     #[arg(long, value_name = "FILE", conflicts_with = "choice")]
     tasks: Option<PathBuf>,
+    /// Make your one attempt at a leaderboard's sealed round, with the token in REPOBENCH_TOKEN
+    #[arg(long, value_name = "URL")]
+    #[arg(conflicts_with_all = ["choice", "tasks", "mode", "quick", "repeats", "limit", "shard", "fail_under"])]
+    round: Option<RoundAddress>,
     #[command(flatten)]
     choice: TaskChoice,
     #[command(flatten)]
@@ -33,6 +40,9 @@ impl RunEdit {
             wrong_usage("--shard needs --seed or --seeds, so that all shards have the same tasks");
         }
         let models = self.run.models.resolve()?;
+        if let Some(address) = &self.round {
+            return self.enter_round(address, models);
+        }
         let setups = self.mode.setups(&models, self.choice.names_a_format())?;
         let plan = Plan::Edit {
             edition: EDITION,
@@ -47,6 +57,37 @@ impl RunEdit {
                     .manifest(plan.clone(), settings, quick_limit)
                     .with_setup(setup),
             );
+        }
+        self.run.start(manifests, None)
+    }
+
+    fn enter_round(&self, address: &RoundAddress, models: Vec<Settings>) -> Result<Status> {
+        if let Some(other) = models
+            .iter()
+            .find(|one| one.is(Provider::Agent) || one.is(Provider::Control))
+        {
+            wrong_usage(&format!(
+                "a round gives prompts alone, to be answered in one reply, so {} cannot enter it",
+                other.model
+            ));
+        }
+        if !self.run.dry_run {
+            token()?;
+        }
+        let notice = address.notice()?;
+        ensure!(
+            notice.revealed.is_none(),
+            "the round closed at {}",
+            notice.deadline
+        );
+        let mut manifests = Vec::new();
+        for settings in models {
+            let entrance = Entrance::new(address.clone(), notice.clone(), settings.label())?;
+            let plan = Plan::Edit {
+                edition: notice.edition,
+                source: EditSource::Round(entrance.into()),
+            };
+            manifests.push(self.run.manifest(plan, settings, None));
         }
         self.run.start(manifests, None)
     }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use repobench_model::{Model, block_on};
-use repobench_report::{Summary, export, overviews, printable};
+use repobench_report::{Summary, export, name_apart, overviews, printable};
+use repobench_run::leaderboard::Refused;
 use repobench_run::{Attempt, Manifest, RunFolder, Shard, Stop, execute};
 
 use super::folders::{folders_within, fresh_folders};
 use crate::cli::conclusion::{AttemptEnd, conclude};
 use crate::cli::gate::Gate;
 use crate::cli::output::{Status, print_one_or_all, print_tables, tell};
+use crate::cli::submit::hand_in_if_due;
 
 const MOST_LABEL_CHARACTERS: usize = 80;
 
@@ -85,16 +87,18 @@ impl Launch {
             if let Some(exports) = exports.as_ref().filter(|_| conclusion.summary.complete) {
                 export::predictions(&conclusion.results, &exports[at])?;
             }
+            hand_in_if_due(&conclusion.results)?;
             runs.push(conclusion.results);
             if end.stop == Some(Stop::Interrupted) {
                 break;
             }
         }
+        name_apart(&mut runs);
         let summaries = Summary::of_all(&runs);
         if self.json {
             print_one_or_all(&summaries)?;
         } else if summaries.len() > 1 {
-            print_tables(&overviews(&summaries))?;
+            print_tables(&overviews(&runs, &summaries))?;
         }
         if summaries.len() < paths.len() {
             return Ok(Status::FellShort);
@@ -134,8 +138,15 @@ impl Launch {
             path.display()
         ));
         let stop = execute(&mut folder, model, attempt);
-        if stop.is_err() && folder.is_empty()? {
-            folder.discard();
+        if let Err(error) = &stop
+            && folder.is_empty()?
+        {
+            // The server may have begun the attempt, which only this folder can then go on with.
+            if folder.manifest.plan.round().is_some() && !error.is::<Refused>() {
+                tell(&format!("{}.", folder.how_to_finish()));
+            } else {
+                folder.discard();
+            }
         }
         Ok(AttemptEnd {
             stop: stop?,

@@ -32,7 +32,7 @@ pub struct ModelRun {
     pub repeats: u32,
     /// Estimate tokens and cost, and ask nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Stop, resumably, once each model's run has cost this many US dollars
     #[arg(long, value_name = "USD")]
     max_cost: Option<f64>,

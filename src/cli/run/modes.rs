@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use repobench_common::tools::Toolset;
 use repobench_model::{Provider, Settings};
-use repobench_run::{Mode, OUR_PROMPT, Setup, TURNS_WITH_TOOLS};
+use repobench_run::{MOST_TURNS, Mode, OUR_PROMPT, Setup, TURNS_WITH_TOOLS};
 
 use crate::cli::choices::one_of;
 use crate::cli::output::{tell, wrong_usage};
 
 #[derive(clap::Args)]
+#[group(id = "mode")]
 #[command(next_help_heading = "Mode")]
 pub struct ModeChoice {
     /// The most turns. A reply that cannot be applied goes back to the model, with the reason
     /// [default: 1, and 100 with --tools]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_TURNS)))]
     turns: Option<u32>,
     /// The model reads and edits the files through these tools
     #[arg(long, value_parser = one_of::<Toolset>())]

@@ -1,7 +1,9 @@
 //! `run retrieve`, and the retriever's options, which a pipeline takes too.
 
 use anyhow::Result;
-use repobench_completion::retrieve::{DEFAULT_ENCODER, Method, RetrieverOptions};
+use repobench_completion::retrieve::{
+    DEFAULT_ENCODER, DEFAULT_QUERY_LINES, Method, RetrieverOptions,
+};
 use repobench_completion::{DEFAULT_TOKENIZER, DataOptions};
 use repobench_model::Settings;
 use repobench_run::{Attempt, Manifest, Plan};
@@ -33,7 +35,7 @@ pub struct RunRetrieve {
 #[derive(clap::Args)]
 pub struct Retrieval {
     /// How many lines before the hidden one make the query
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_QUERY_LINES)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     query_lines: u16,
     /// For dense: local/NAME for a BERT or RoBERTa encoder, or openai/NAME or

@@ -1,14 +1,19 @@
 //! The part of the JSON API that only reads.
 
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, State};
+use repobench_run::round::Notice;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::context::{Listing, Server};
+use super::context::Server;
+use super::dataset::RegisteredData;
 use super::failure::Failure;
+use super::listing::Listing;
 use super::records::StoredReply;
-use super::store::{Board, BoardEntry, StoredRun};
+use super::rounds::{PublicRound, public_round};
+use super::store::{BoardEntry, BoardSize, PAGE, Round, StoredRun};
+use crate::formula::Treatment;
 
 type Api<T> = Result<Json<T>, Failure>;
 
@@ -26,19 +31,20 @@ pub async fn health(State(server): State<Server>) -> Api<Value> {
     ))
 }
 
-pub async fn boards(State(server): State<Server>) -> Api<Vec<Board>> {
+pub async fn boards(State(server): State<Server>) -> Api<Vec<BoardSize>> {
     Ok(Json(server.store.boards().await?))
 }
 
 pub async fn entries(
     State(server): State<Server>,
     Path(board): Path<String>,
-    Query(listing): Query<Listing>,
+    listing: Listing,
 ) -> Api<Vec<BoardEntry>> {
+    let skipped = listing.page as usize * PAGE;
     Ok(Json(
         server
             .store
-            .entries(&board, listing.sort, listing.page)
+            .entries(&board, listing.sort, skipped..skipped + PAGE)
             .await?,
     ))
 }
@@ -46,21 +52,38 @@ pub async fn entries(
 pub async fn runs_of(
     State(server): State<Server>,
     Path(board): Path<String>,
-    Query(listing): Query<Listing>,
+    listing: Listing,
 ) -> Api<Vec<StoredRun>> {
-    Ok(Json(server.store.runs_of(&board, &listing.model).await?))
+    let entry = server.store.entry(&board, &listing.model).await?;
+    let runs = entry.runs.into_iter().rev();
+    let wanted = runs.filter(|run| listing.all || run.treatment != Some(Treatment::Repeat));
+    Ok(Json(wanted.collect()))
 }
 
 pub async fn run(
     State(server): State<Server>,
     Path(id): Path<String>,
-    Query(listing): Query<Listing>,
+    listing: Listing,
 ) -> Api<RunWithReplies> {
     let run = server
         .store
         .run(&id)
         .await?
         .ok_or_else(|| Failure::not_found("run"))?;
-    let replies = server.store.replies(&id, listing.page).await?;
+    let positions = Vec::from_iter((listing.page as usize * PAGE..).take(PAGE));
+    let replies = server.store.replies(&run.id, &positions).await?;
     Ok(Json(RunWithReplies { run, replies }))
+}
+
+pub async fn datasets(State(server): State<Server>) -> Api<Vec<RegisteredData>> {
+    Ok(Json(server.store.datasets().await?))
+}
+
+pub async fn rounds(State(server): State<Server>) -> Api<Vec<Notice>> {
+    let rounds = server.store.rounds().await?;
+    Ok(Json(rounds.iter().map(Round::public_notice).collect()))
+}
+
+pub async fn round(State(server): State<Server>, Path(name): Path<String>) -> Api<PublicRound> {
+    Ok(Json(public_round(&server, &name).await?))
 }

@@ -5,9 +5,11 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+#[derive(Clone)]
 pub struct Failure {
-    status: StatusCode,
-    message: String,
+    pub status: StatusCode,
+    pub message: String,
+    seconds_to_wait: Option<i64>,
 }
 
 impl Failure {
@@ -15,11 +17,24 @@ impl Failure {
         Self {
             status,
             message: message.into(),
+            seconds_to_wait: None,
         }
     }
 
     pub fn not_found(what: &str) -> Self {
         Self::new(StatusCode::NOT_FOUND, format!("there is no such {what}"))
+    }
+
+    pub fn unrankable(cause: impl Into<String>) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, cause)
+    }
+
+    pub fn too_soon(seconds: i64) -> Self {
+        let why = "too many uploads: the limit is 30 a minute for each token";
+        Self {
+            seconds_to_wait: Some(seconds),
+            ..Self::new(StatusCode::TOO_MANY_REQUESTS, why)
+        }
     }
 }
 
@@ -28,15 +43,18 @@ impl From<anyhow::Error> for Failure {
         eprintln!("error: {error:#}");
         Self::new(
             StatusCode::INTERNAL_SERVER_ERROR,
-            "the server failed; its log has the cause. Sending again is safe",
+            "the server failed; its log has the cause. Trying again is safe",
         )
     }
 }
 
+/// JSON. It also carries itself, so that the site can make a page of it.
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let is_too_soon = self.status == StatusCode::TOO_MANY_REQUESTS;
-        let pause = is_too_soon.then_some([(header::RETRY_AFTER, "60")]);
-        (self.status, pause, Json(json!({ "error": self.message }))).into_response()
+        let pause = self
+            .seconds_to_wait
+            .map(|seconds| [(header::RETRY_AFTER, seconds.to_string())]);
+        let body = Json(json!({ "error": self.message }));
+        (self.status, pause, axum::Extension(self), body).into_response()
     }
 }

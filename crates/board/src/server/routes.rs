@@ -3,28 +3,33 @@
 use anyhow::{Context, Result};
 use axum::Router;
 use axum::extract::Request;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::context::Server;
+use super::context::{Server, Signposts};
 use super::failure::Failure;
 use super::receive::receive;
 use super::store::Store;
-use super::{api, pages};
+use super::{api, pages, rounds};
 use crate::upload::ROUTE;
 
 /// The pages have no scripts, so none may run, whatever a reply holds.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
 
-pub async fn serve(address: &str, store: Store) -> Result<()> {
-    let routes = Router::new()
+fn routes() -> Router<Server> {
+    Router::new()
         .route("/", get(pages::home))
+        .route("/boards", get(pages::home))
         .route("/boards/{board}", get(pages::board))
-        .route("/boards/{board}/runs", get(pages::model))
+        .route("/boards/{board}/runs", get(pages::entry))
         .route("/runs/{id}", get(pages::run))
+        .route("/runs/{id}/tasks/{number}", get(pages::task))
+        .route("/data/{name}", get(pages::dataset))
+        .route("/rounds/{name}", get(pages::round))
+        .route("/submit", get(pages::submit))
         .route("/method", get(pages::method))
         .route("/health", get(api::health))
         .route("/api/v1/boards", get(api::boards))
@@ -32,27 +37,53 @@ pub async fn serve(address: &str, store: Store) -> Result<()> {
         .route("/api/v1/boards/{board}/runs", get(api::runs_of))
         .route("/api/v1/runs/{id}", get(api::run))
         .route(ROUTE, post(receive))
-        .fallback(pages::missing)
-        .layer(axum::middleware::from_fn(guard))
-        .with_state(Server::new(store));
+        .route("/api/v1/datasets", get(api::datasets))
+        .route("/api/v1/rounds", get(api::rounds))
+        .route("/api/v1/rounds/{name}", get(api::round))
+        .route("/api/v1/rounds/{name}/attempts", post(rounds::begin))
+        .route("/api/v1/rounds/{name}/replies", post(rounds::hand_in))
+}
+
+/// `note` is told after the address, which scripts read from the first line.
+pub async fn serve(
+    address: &str,
+    store: Store,
+    signposts: Signposts,
+    note: Option<String>,
+) -> Result<()> {
+    let server = Server::new(store, signposts);
+    // The guard changes the path, so it stands outside the router that reads it.
+    let guarded = Router::new()
+        .fallback_service(routes().with_state(server.clone()))
+        .layer(axum::middleware::from_fn(guard));
     let listener = tokio::net::TcpListener::bind(address)
         .await
         .with_context(|| format!("cannot listen on {address}. Choose another with --listen"))?;
-    eprintln!("listening on http://{}", listener.local_addr()?);
-    Ok(axum::serve(listener, routes).await?)
+    let lines = [format!("listening on http://{}", listener.local_addr()?)]
+        .into_iter()
+        .chain(note);
+    eprintln!("{}", Vec::from_iter(lines).join("\n"));
+    tokio::spawn(rounds::watch_deadlines(server));
+    Ok(axum::serve(listener, guarded).await?)
 }
 
-async fn guard(request: Request, next: Next) -> Response {
-    let is_api = request.uri().path().starts_with("/api/");
+async fn guard(mut request: Request, next: Next) -> Response {
+    if let Some(uri) = without_trailing_slash(request.uri()) {
+        *request.uri_mut() = uri;
+    }
+    let path = request.uri().path();
+    let is_api = path.starts_with("/api/") || path == "/health";
     // PostgreSQL cannot compare with a NUL, and no name has one.
-    let mut response = if request.uri().to_string().contains("%00") {
+    let response = if request.uri().to_string().contains("%00") {
         Failure::not_found("page").into_response()
     } else {
         next.run(request).await
     };
-    if is_api && response.status().is_client_error() && !is_json(&response) {
-        response = as_failure(response).await.into_response();
-    }
+    let mut response = match failure_in(&response, is_api) {
+        Some(failure) if is_api => failure.into_response(),
+        Some(failure) => pages::failure(&failure),
+        None => response,
+    };
     let headers = response.headers_mut();
     headers.insert(
         header::CONTENT_SECURITY_POLICY,
@@ -65,19 +96,19 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-fn is_json(response: &Response) -> bool {
-    let kind = response.headers().get(header::CONTENT_TYPE);
-    kind.is_some_and(|kind| kind == "application/json")
+fn without_trailing_slash(uri: &Uri) -> Option<Uri> {
+    let path = Some(uri.path().trim_end_matches('/')).filter(|path| !path.is_empty())?;
+    let query = uri.query().map(|query| format!("?{query}"));
+    format!("{path}{}", query.unwrap_or_default()).parse().ok()
 }
 
-/// The router's own refusals are plain text, or a page.
-async fn as_failure(response: Response) -> Failure {
+/// The router's own refusals are plain text, or empty.
+fn failure_in(response: &Response, is_api: bool) -> Option<Failure> {
     let status = response.status();
-    if status != StatusCode::BAD_REQUEST {
-        return Failure::new(status, "there is no such route and method");
-    }
-    let cause = axum::body::to_bytes(response.into_body(), 1 << 16)
-        .await
-        .unwrap_or_default();
-    Failure::new(status, String::from_utf8_lossy(&cause))
+    let of_router = || match status {
+        StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND if !is_api => Failure::not_found("page"),
+        _ => Failure::new(status, "there is no such route and method"),
+    };
+    let own = response.extensions().get::<Failure>().cloned();
+    own.or_else(|| status.is_client_error().then(of_router))
 }

@@ -1,29 +1,41 @@
 //! Makes an upload of a run folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use repobench_report::{Facets, Pass, Results};
-use repobench_run::{Benchmark, Fingerprint, Plan, Task, UNNAMED};
+use repobench_edit::reach::Ladder;
+use repobench_patch::Format;
+use repobench_report::{Facets, Results};
+use repobench_run::{Benchmark, Fingerprint, Graded, Plan, Task, UNNAMED};
 
-use super::record::{
-    FORMAT_VERSION, NO_REACH_BOARD, Upload, UploadedReply, UploadedRun, task_digest,
-};
+use super::record::{FORMAT_VERSION, Said, Upload, UploadedReply, UploadedRun, task_digest};
+use crate::rules::entry_of;
+
+/// What the replies of one run share.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct RunKey {
+    seed: u64,
+    format: Format,
+    edition: u32,
+    repeat: u32,
+}
 
 impl Upload {
     pub fn of(results: &Results) -> Result<Self> {
         check_is_rankable(results)?;
-        let manifest = &results.folder.manifest;
         let mut fingerprint = Fingerprint::default();
         for task in &results.tasks {
             fingerprint.add(task.id(), task.next_line().unwrap_or_default());
         }
+        let suits_version_1 =
+            results.mode().is_one_reply() && results.benchmark() != Benchmark::Reach;
         Ok(Self {
-            format_version: FORMAT_VERSION,
+            format_version: if suits_version_1 { 1 } else { FORMAT_VERSION },
             benchmark: results.benchmark(),
-            model: manifest.entry_name(),
+            model: entry_of(results),
+            mode: results.mode(),
             data: fingerprint.hex(),
-            chat: match &manifest.plan {
+            chat: match &results.folder.manifest.plan {
                 Plan::Complete { prompt, .. } | Plan::Pipeline { prompt, .. } => prompt.chat,
                 Plan::Edit { .. } | Plan::Reach { .. } | Plan::Retrieve { .. } => false,
             },
@@ -40,20 +52,14 @@ fn check_is_rankable(results: &Results) -> Result<()> {
         "{} is a control, and controls are not ranked",
         manifest.model
     );
-    ensure!(results.benchmark() != Benchmark::Reach, NO_REACH_BOARD);
-    ensure!(
-        results.mode().is_one_reply(),
-        "the server has no board for runs {}. `repobench leaderboard` ranks them",
-        results.mode()
-    );
     ensure!(
         results.has_our_prompt(),
         "a run with --system-prompt is not standard, and cannot be submitted"
     );
     ensure!(
-        results.is_complete(),
-        "the run is incomplete. {}",
-        results.folder.how_to_finish()
+        results.benchmark() != Benchmark::Reach
+            || manifest.plan.ladder().is_some_and(Ladder::is_standard),
+        "only standard ladders are ranked: all families and languages, and 72 tasks or more"
     );
     ensure!(
         edits.all(|task| task.source.is_none()),
@@ -64,7 +70,7 @@ fn check_is_rankable(results: &Results) -> Result<()> {
         "the run names no model. Grade it again with --model"
     );
     ensure!(
-        results.passes().iter().all(|pass| pass.is_standard),
+        !results.is_complete() || results.passes().iter().all(|pass| pass.is_standard),
         "only standard runs are ranked: all 30 tasks of a seed, \
          with no selection, scale, limit or shard"
     );
@@ -78,57 +84,81 @@ fn check_is_rankable(results: &Results) -> Result<()> {
     Ok(())
 }
 
-fn runs(results: &Results) -> Result<Vec<UploadedRun>> {
+pub fn runs(results: &Results) -> Result<Vec<UploadedRun>> {
     let folder = &results.folder;
+    ensure!(
+        results.is_complete(),
+        "the run is incomplete. {}",
+        folder.how_to_finish()
+    );
     let state = folder.whole_state()?;
-    let mut replies: BTreeMap<(Option<Pass>, u32), Vec<UploadedReply>> = BTreeMap::new();
-    for (task, facets) in folder.tasks()?.zip(&results.tasks) {
-        let digest = match task? {
-            Task::Edit(task) => task_digest(&task),
-            Task::Reach(_) | Task::Line(_) | Task::Rank { .. } => String::new(),
-        };
-        for question in folder.questions(facets.id()) {
+    // A ladder that was regraded may have left some tasks behind.
+    let counted: HashSet<usize> = results
+        .outcomes
+        .iter()
+        .map(|outcome| outcome.task)
+        .collect();
+    let mut replies: BTreeMap<RunKey, Vec<UploadedReply>> = BTreeMap::new();
+    for (_, task) in folder
+        .tasks()?
+        .enumerate()
+        .filter(|(position, _)| counted.contains(position))
+    {
+        let task = task?;
+        for question in folder.questions(task.id()) {
             let graded = state
                 .answer(&question)
                 .context("the run changed while it was read")?;
-            let pass = Pass::of(facets, question.repeat);
-            replies
-                .entry((pass, question.repeat))
-                .or_default()
-                .push(UploadedReply {
-                    id: question.id,
-                    reply: graded.answer.reply.clone(),
-                    finish: graded.answer.finish,
-                    task: digest.clone(),
-                });
+            let key = RunKey {
+                repeat: question.repeat,
+                ..RunKey::of(&task)
+            };
+            replies.entry(key).or_default().push(reply(&task, graded));
         }
     }
-    let runs = replies
-        .into_iter()
-        .map(|((pass, repeat), replies)| run(pass, repeat, replies));
-    let mut runs: Vec<UploadedRun> = runs.collect();
-    runs.sort_by_key(|run| (run.seed, run.format));
-    Ok(runs)
+    let run = |(
+        RunKey {
+            seed,
+            format,
+            edition,
+            repeat,
+        },
+        replies,
+    )| UploadedRun {
+        edition,
+        seed,
+        format,
+        repeat,
+        replies,
+    };
+    Ok(replies.into_iter().map(run).collect())
 }
 
-fn run(pass: Option<Pass>, repeat: u32, replies: Vec<UploadedReply>) -> UploadedRun {
-    match pass {
-        Some(Pass {
+impl RunKey {
+    fn of(task: &Task) -> Self {
+        let (seed, format, edition) = match task {
+            Task::Edit(task) => (task.seed, task.format, task.edition),
+            Task::Reach(task) => (task.seed, task.format, task.edition),
+            Task::Sealed(_) | Task::Line(_) | Task::Rank { .. } => return Self::default(),
+        };
+        Self {
             seed,
             format,
             edition,
-            ..
-        }) => UploadedRun {
-            edition,
-            seed,
-            format,
-            repeat,
-            replies,
-        },
-        None => UploadedRun {
-            repeat,
-            replies,
-            ..UploadedRun::default()
+            repeat: 0,
+        }
+    }
+}
+
+fn reply(task: &Task, graded: &Graded) -> UploadedReply {
+    UploadedReply {
+        id: task.id().to_owned(),
+        last: Said::of(&graded.answer),
+        earlier: graded.earlier.iter().map(Said::of).collect(),
+        task: task_digest(task),
+        prompt_end: match task {
+            Task::Line(task) => task.end_read_for(&graded.answer.reply),
+            _ => None,
         },
     }
 }

@@ -5,6 +5,7 @@ mod record;
 mod send;
 
 pub use record::{
-    FORMAT_VERSION, MAX_SENT_BYTES, NO_REACH_BOARD, ROUTE, Receipt, Upload, UploadedReply,
-    UploadedRun, task_digest,
+    FORMAT_VERSION, HandIn, ROUTE, Receipt, Receipts, Said, Upload, UploadedReply, UploadedRun,
+    task_digest,
 };
+pub use send::{Submission, hand_in};

@@ -1,82 +1,76 @@
-//! Sends an upload to a leaderboard.
+//! Sends a run folder to a leaderboard.
 
-use std::io::Write;
-use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use anyhow::{Result, ensure};
+use repobench_report::Results;
 use repobench_run::Benchmark;
-use reqwest::Client;
-use reqwest::redirect::Policy;
-use serde::Deserialize;
+use repobench_run::leaderboard::Leaderboard;
+use repobench_run::round::{AttemptRequest, Entrance};
 
-use super::record::{MAX_SENT_BYTES, ROUTE, Receipt, Upload};
+use super::gather::runs;
+use super::record::{HandIn, ROUTE, Receipt, Receipts, Upload};
 
 const SEEDS_IN_REQUEST: usize = 20;
-/// The server grades before it answers.
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
-#[derive(Deserialize, Default)]
-#[serde(default)]
-struct ServerAnswer {
-    runs: Vec<Receipt>,
-    error: String,
+/// A server, and what it has taken so far.
+pub struct Submission<'a> {
+    address: &'a str,
+    token: &'a str,
+    /// Each with the address of its page.
+    pub receipts: Vec<(Receipt, String)>,
 }
 
-impl Upload {
-    /// Sends the runs a few at a time, so that each request stays small.
-    pub async fn send(mut self, server: &str, token: &str) -> Result<Vec<Receipt>> {
-        let client = repobench_model::client_builder()
-            .redirect(Policy::none())
-            .read_timeout(LONGEST_WAIT)
-            .build()?;
-        let at_once = if self.benchmark == Benchmark::Edit {
-            SEEDS_IN_REQUEST
-        } else {
-            1
-        };
-        let mut waiting = std::mem::take(&mut self.runs);
-        let mut receipts = Vec::new();
-        while !waiting.is_empty() {
-            self.runs = waiting.drain(..waiting.len().min(at_once)).collect();
-            receipts.extend(self.post(&client, server, token).await?);
+impl<'a> Submission<'a> {
+    pub fn to(address: &'a str, token: &'a str) -> Self {
+        Self {
+            address,
+            token,
+            receipts: Vec::new(),
         }
-        Ok(receipts)
     }
 
-    fn compressed(&self) -> Result<Vec<u8>> {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        encoder.write_all(&serde_json::to_vec(self)?)?;
-        let body = encoder.finish()?;
-        ensure!(
-            body.len() <= MAX_SENT_BYTES,
-            "the upload is over the limit of {} MiB",
-            MAX_SENT_BYTES >> 20
-        );
-        Ok(body)
+    /// Sends the runs a few at a time, so that each request stays small.
+    pub async fn send(&mut self, results: &Results) -> Result<()> {
+        if let Some(entrance) = results.folder.manifest.plan.round() {
+            let page = entrance.address.page();
+            ensure!(
+                entrance.address.server == self.address,
+                "the run is an attempt at {page}, and goes only to that server"
+            );
+            self.receipts
+                .push((hand_in(results, entrance, self.token).await?, page));
+            return Ok(());
+        }
+        let server = Leaderboard::at(self.address)?;
+        let mut upload = Upload::of(results)?;
+        let has_short_runs = upload.benchmark == Benchmark::Edit && upload.mode.is_one_reply();
+        let at_once = if has_short_runs { SEEDS_IN_REQUEST } else { 1 };
+        let mut waiting = std::mem::take(&mut upload.runs);
+        while !waiting.is_empty() {
+            upload.runs = waiting.drain(..waiting.len().min(at_once)).collect();
+            let Receipts { runs } = server.post(ROUTE, self.token, &upload).await?;
+            for receipt in runs {
+                let page = format!("{}/runs/{}", self.address, receipt.id);
+                self.receipts.push((receipt, page));
+            }
+        }
+        Ok(())
     }
+}
 
-    async fn post(&self, client: &Client, server: &str, token: &str) -> Result<Vec<Receipt>> {
-        let response = client
-            .post(format!("{}{ROUTE}", server.trim_end_matches('/')))
-            .bearer_auth(token)
-            .header("content-type", "application/json")
-            .header("content-encoding", "gzip")
-            .body(self.compressed()?)
-            .send()
-            .await
-            .with_context(|| format!("cannot reach {server}. Check --to; sending again is safe"))?;
-        let status = response.status();
-        let answer: ServerAnswer = response.json().await.with_context(|| {
-            format!("{server} answered HTTP {status}, and not as a repobench server does")
-        })?;
-        ensure!(
-            status.is_success(),
-            "the server refused the run (HTTP {}): {}",
-            status.as_u16(),
-            answer.error.replace(token, "[token hidden]")
-        );
-        Ok(answer.runs)
-    }
+/// Gives a round the replies of an attempt.
+pub async fn hand_in(results: &Results, entrance: &Entrance, token: &str) -> Result<Receipt> {
+    let hand_in = HandIn {
+        of: AttemptRequest {
+            model: entrance.model.clone(),
+            attempt: entrance.attempt.clone(),
+        },
+        replies: runs(results)?
+            .into_iter()
+            .flat_map(|run| run.replies)
+            .collect(),
+    };
+    let server = Leaderboard::at(&entrance.address.server)?;
+    server
+        .post(&entrance.address.route("/replies"), token, &hand_in)
+        .await
 }

@@ -60,6 +60,15 @@ impl Tally {
         }
     }
 
+    /// For Exact Match alone.
+    pub fn of_match(is_exact: bool) -> Self {
+        Self {
+            rows: 1,
+            exact: is_exact.into(),
+            ..Self::default()
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.rows += other.rows;
         self.exact += other.exact;

@@ -11,6 +11,6 @@ mod task;
 mod usage;
 mod words;
 
-pub use options::{DEFAULT_ENCODER, Method, RetrieverOptions};
+pub use options::{DEFAULT_ENCODER, DEFAULT_QUERY_LINES, Method, RetrieverOptions};
 pub use retriever::Retriever;
 pub use task::{RankTask, RankVerdict};

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 pub const DEFAULT_ENCODER: &str = "local/sentence-transformers/all-MiniLM-L6-v2";
+/// The paper's.
+pub const DEFAULT_QUERY_LINES: u16 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -52,7 +52,46 @@ fn check_bystander(
     })
 }
 
-fn check_targets(goal: &Goal, changed: &ChangedFiles, compare: Comparer) -> Result<(), Failure> {
+/// A file that is not as it should be.
+pub struct WrongFile<'a> {
+    pub path: &'a str,
+    pub flaw: &'static str,
+    pub expected: &'a str,
+    pub actual: &'a str,
+}
+
+/// All of them, the worst first.
+pub fn wrong_files<'a>(goal: &Goal<'a>, changed: &'a ChangedFiles) -> Vec<WrongFile<'a>> {
+    let mut files = Vec::new();
+    for (path, text) in changed {
+        if !goal.expected.contains_key(path)
+            && check_bystander(goal, path, text.as_deref(), &compare_trees).is_err()
+        {
+            files.push(WrongFile {
+                path,
+                flaw: "had to stay as it was",
+                expected: goal.files.get(path).map_or("", String::as_str),
+                actual: text.as_deref().unwrap_or(""),
+            });
+        }
+    }
+    let (_, mut wrong) = sort_targets(goal, changed, &compare_trees);
+    wrong.sort_by_key(|mismatch| mismatch.flaw);
+    files.extend(wrong.iter().map(|Mismatch { file, flaw, .. }| WrongFile {
+        path: file.path,
+        flaw: flaw.wording(),
+        expected: file.expected,
+        actual: file.actual,
+    }));
+    files
+}
+
+/// The files that must change: those that are right, and the others.
+fn sort_targets<'a>(
+    goal: &Goal<'a>,
+    changed: &'a ChangedFiles,
+    compare: Comparer,
+) -> (Vec<TargetFile<'a>>, Vec<Mismatch<'a>>) {
     let mut right = Vec::new();
     let mut wrong = Vec::new();
     for (index, path) in goal.expected.keys().enumerate() {
@@ -63,6 +102,11 @@ fn check_targets(goal: &Goal, changed: &ChangedFiles, compare: Comparer) -> Resu
             Comparison::Broken { line } => wrong.push(Mismatch::of_broken(file, line)),
         }
     }
+    (right, wrong)
+}
+
+fn check_targets(goal: &Goal, changed: &ChangedFiles, compare: Comparer) -> Result<(), Failure> {
+    let (right, wrong) = sort_targets(goal, changed, compare);
     let Some(worst) = wrong.iter().min_by_key(|mismatch| mismatch.flaw) else {
         return Ok(());
     };

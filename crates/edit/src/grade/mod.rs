@@ -2,6 +2,7 @@
 
 mod failure;
 mod files;
+mod findings;
 mod judge;
 mod progress;
 mod refusal;
@@ -10,6 +11,7 @@ mod verdict;
 mod work;
 
 pub use files::{Comparer, compare_trees};
+pub use findings::{Contrast, Finding, findings_in_files, findings_in_reply};
 pub use judge::{grade, grade_with};
 pub use refusal::Refusal;
 pub use reply::{ChangedFiles, files_after, read_reply};

@@ -69,7 +69,7 @@ fn squeezed_lines(text: &str, language: Language) -> Vec<String> {
 }
 
 /// The line without the spacing, semicolons and choice of quotes that are usually forgiven.
-fn squeeze(line: &str, language: Language) -> String {
+pub fn squeeze(line: &str, language: Language) -> String {
     let mut squeezed = String::new();
     if language == Language::Python && !is_blank(line) {
         squeezed.push_str(indent_of(line));

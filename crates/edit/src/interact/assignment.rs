@@ -8,7 +8,8 @@ use repobench_patch::internal::{Purpose, Request};
 
 use crate::generate::{echo_rule, request_in};
 use crate::grade::{
-    ChangedFiles, Refusal, Verdict, WorkEnd, grade_files, grade_folder, read_reply,
+    ChangedFiles, Finding, Refusal, Verdict, WorkEnd, findings_in_files, findings_in_reply,
+    grade_files, grade_folder, read_reply,
 };
 use crate::reach::{ReachFamily, ReachTask};
 use crate::task::{Goal, Task};
@@ -52,7 +53,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// A log's line numbers count in its listings, so a reach task keeps them.
-    fn request(self) -> Result<&'a str> {
+    pub fn request(self) -> Result<&'a str> {
         let message = self.messages().last().map_or("", |last| &last.content);
         let request = match self {
             Self::Edit(_) => request_in(message),
@@ -132,6 +133,14 @@ impl<'a> Assignment<'a> {
             "Your reply cannot be applied. {}\n\n{TRY_AGAIN}",
             refusal.message
         ))
+    }
+
+    pub fn findings_in_reply(self, reply: &str) -> Vec<Finding> {
+        findings_in_reply(&self.goal(), reply)
+    }
+
+    pub fn findings_in_files(self, changed: &ChangedFiles) -> Vec<Finding> {
+        findings_in_files(&self.goal(), changed)
     }
 
     pub fn grade_files(self, changed: &ChangedFiles, end: WorkEnd) -> Verdict {

@@ -21,6 +21,11 @@ pub fn closest(document: &Document, search: &str) -> Option<Range<usize>> {
     Some(start..document.len().min(start + lines.len()))
 }
 
+/// The same in a text: the lines, counted from 0.
+pub fn closest_lines(text: &str, search: &str) -> Option<Range<usize>> {
+    closest(&Document::read(text), search)
+}
+
 /// Each line that the file holds votes, with its length, for the start that it implies.
 fn by_equal_lines(document: &Document, lines: &[&str]) -> Option<usize> {
     let mut votes: FxHashMap<usize, usize> = FxHashMap::default();

@@ -1,7 +1,7 @@
 //! Edits one file. `file_editor` is the way in.
 
 mod changes;
-mod closest;
+pub mod closest;
 pub mod dividers;
 pub mod exact;
 mod explain;

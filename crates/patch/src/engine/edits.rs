@@ -55,6 +55,23 @@ pub fn apply(
     Ok(patched)
 }
 
+/// The block that a refusal gives this number, if that edit has one.
+pub fn block_numbered(edits: &[Edit], number: usize) -> Option<&Block> {
+    let mut first = 1;
+    for edit in edits {
+        let taken = numbers_taken_by(&edit.action);
+        if (first..first + taken).contains(&number) {
+            return match &edit.action {
+                Action::Replace(block) => Some(block),
+                Action::Diff(diff) => diff.blocks.get(number - first),
+                _ => None,
+            };
+        }
+        first += taken;
+    }
+    None
+}
+
 fn numbers_taken_by(action: &Action) -> usize {
     match action {
         Action::Diff(diff) => diff.blocks.len(),

@@ -1,6 +1,6 @@
 //! Gathers the faults of a reply's edits into one refusal.
 
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, RefusedEdit};
 
 /// A refusal names this many faults at most, so that it stays quick and fits in a prompt.
 const MOST_FAULTS_NAMED: usize = 50;
@@ -31,10 +31,21 @@ impl<'a> Faults<'a> {
         let Some((_, first)) = self.0.first() else {
             return Ok(());
         };
+        let reason = first.reason;
         let mut lines = Vec::new();
-        for (Label { number, path }, refusal) in &self.0 {
+        let mut edits = Vec::new();
+        for (Label { number, path }, refusal) in self.0 {
             lines.push(format!("Edit {number}, {path}: {}", refusal.message));
+            edits.push(RefusedEdit {
+                number,
+                path: path.to_owned(),
+                reason: refusal.reason,
+                message: refusal.message,
+            });
         }
-        Err(first.reason.because(lines.join("\n")))
+        Err(Refusal {
+            edits,
+            ..reason.because(lines.join("\n"))
+        })
     }
 }

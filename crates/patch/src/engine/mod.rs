@@ -5,4 +5,4 @@ mod edits;
 mod faults;
 mod new_paths;
 
-pub use edits::apply;
+pub use edits::{apply, block_numbered};

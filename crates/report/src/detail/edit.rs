@@ -64,7 +64,7 @@ impl EditDetail {
             runs: passes.into_iter().map(RunScore::of).collect(),
             by: Facet::VARIANTS
                 .iter()
-                .filter(|facet| facet.applies_to(results))
+                .filter(|facet| facet.applies_to(results) && !results.is_sealed())
                 .map(|&facet| (facet, facet.slices(results)))
                 .collect(),
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use repobench_common::round;
 use repobench_completion::Rules;
 use repobench_completion::metrics::{Metrics, Scores, Similarity, Tally};
 use serde::Serialize;
@@ -51,7 +50,7 @@ impl LinesDetail {
             levels: levels
                 .map(|(level, tally)| (level.name, tally.metrics(rules)))
                 .collect(),
-            repeats: repeats.map(|score| round(score, 2)).collect(),
+            repeats: repeats.collect(),
         }
     }
 }

@@ -56,7 +56,7 @@ fn accuracy(outcomes: &[&Outcome], cutoff: usize) -> f64 {
     let mut sum = 0.0;
     for outcome in outcomes {
         if let Mark::Rank { hits } = outcome.mark {
-            sum += f64::from(hits[cutoff]);
+            sum += hits[cutoff];
         }
     }
     round(100.0 * sum / outcomes.len() as f64, 3)

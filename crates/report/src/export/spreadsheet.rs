@@ -27,7 +27,8 @@ struct Columns {
     scale: String,
     setting: String,
     level: String,
-    passed: bool,
+    /// Unknown in a sealed round.
+    passed: Option<bool>,
     reason: Option<Reason>,
     max_points: Option<u32>,
     es: Option<String>,
@@ -39,6 +40,8 @@ struct Columns {
     reasoning_tokens: Option<u64>,
     cost: Option<String>,
     latency_ms: Option<u32>,
+    /// It tells the run from the others in the file, which `model` may not.
+    run: String,
     /// Only a file with a reach run has this column.
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<String>,
@@ -78,7 +81,7 @@ impl VariantColumns {
 /// Written apart from the rows, so that a run without answers has it too.
 const HEADER: &str = "model,benchmark,run_complete,id,repeat,language,family,difficulty,format,\
     scale,setting,level,passed,reason,max_points,es,prediction,next_line,input_tokens,\
-    cached_tokens,output_tokens,reasoning_tokens,cost,latency_ms";
+    cached_tokens,output_tokens,reasoning_tokens,cost,latency_ms,run";
 
 pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
     let mut writer = csv::WriterBuilder::new()
@@ -113,7 +116,7 @@ impl Columns {
         let (max_points, es) = match outcome.mark {
             Mark::Edit { max_points, .. } => (Some(max_points), None),
             Mark::Line { es, .. } => (None, Some(es.to_string())),
-            Mark::Rank { .. } => (None, None),
+            Mark::Rank { .. } | Mark::Sealed => (None, None),
         };
         Self {
             model: as_text(&results.folder.manifest.model),
@@ -128,7 +131,7 @@ impl Columns {
             scale: facet(&facets, "scale"),
             setting: facet(&facets, "setting"),
             level: facet(&facets, "level"),
-            passed: outcome.passed,
+            passed: (!outcome.is_sealed()).then_some(outcome.passed),
             reason: outcome.reason,
             max_points,
             es,
@@ -140,6 +143,7 @@ impl Columns {
             reasoning_tokens: outcome.usage.reasoning,
             cost: outcome.usage.cost.map(|cost| figure(cost, 6)),
             latency_ms: outcome.latency_ms,
+            run: as_text(&results.name),
             steps: has_steps.then(|| facet(&facets, "steps")),
             variant: None,
         }

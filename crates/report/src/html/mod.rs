@@ -1,13 +1,10 @@
 //! Pages: the report, and the parts that it shares with the leaderboard's site.
 
-mod browser;
-mod charts;
 mod page;
-mod reach_charts;
+mod parts;
 mod report;
-mod sections;
-mod transcript;
+pub mod task;
 
-pub use charts::score_bar;
 pub use page::page;
+pub use parts::{conclusion_card, score_bar};
 pub use report::report;

@@ -31,7 +31,6 @@ pub struct ReachComparison {
 #[derive(Serialize)]
 struct Side {
     model: String,
-    #[serde(skip)]
     name: String,
     #[serde(flatten)]
     variant: Variant,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use repobench_common::{Reason, round};
 use repobench_edit::reach::{ReachFamily, Slip};
 use repobench_model::Settings;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::fit::{Bound, Curve, OpenInterval, Reach, Tally};
 use crate::outcome::{Outcome, passes};
@@ -55,11 +55,37 @@ pub struct ExplainedSlip {
     pub slip: Slip,
 }
 
+/// One task of a reach run, as far as the fit reads it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Trial {
+    pub family: ReachFamily,
+    pub steps: u32,
+    pub passed: bool,
+}
+
+impl Trial {
+    pub fn all_of(results: &Results) -> impl Iterator<Item = Self> {
+        results.outcomes.iter().filter_map(|outcome| {
+            let task = results.tasks[outcome.task].reach()?;
+            Some(Self {
+                family: task.family,
+                steps: task.steps,
+                passed: outcome.passed,
+            })
+        })
+    }
+
+    /// The reach that they show together. `None` if there are none.
+    pub fn fit(trials: impl Iterator<Item = Self>) -> Option<Reach> {
+        overall(fit_families(trials).iter())
+    }
+}
+
 impl ReachDetail {
     pub fn of(results: &Results, has_score: bool) -> Self {
         let rungs = rungs(results);
         let families = if has_score {
-            fit_families(&rungs)
+            fit_families(Trial::all_of(results))
         } else {
             Vec::new()
         };
@@ -111,26 +137,27 @@ fn rungs(results: &Results) -> Vec<Rung> {
     rungs.collect()
 }
 
-fn fit_families(rungs: &[Rung]) -> Vec<FamilyReach> {
-    let mut tallies: BTreeMap<ReachFamily, Vec<Tally>> = BTreeMap::new();
-    for &Rung {
+fn fit_families(trials: impl Iterator<Item = Trial>) -> Vec<FamilyReach> {
+    let mut tallies: BTreeMap<ReachFamily, BTreeMap<u32, Tally>> = BTreeMap::new();
+    for Trial {
         family,
         steps,
-        asked,
         passed,
-        ..
-    } in rungs
+    } in trials
     {
-        tallies.entry(family).or_default().push(Tally {
+        let rung = tallies.entry(family).or_default().entry(steps);
+        let tally = rung.or_insert(Tally {
             steps,
-            asked,
-            passed,
+            asked: 0,
+            passed: 0,
         });
+        tally.asked += 1;
+        tally.passed += usize::from(passed);
     }
-    let fitted = |(family, tallies): (_, Vec<_>)| {
+    let fitted = |(family, tallies): (_, BTreeMap<_, _>)| {
         Some(FamilyReach {
             family,
-            curve: Curve::fit(&tallies)?,
+            curve: Curve::fit(&Vec::from_iter(tallies.into_values()))?,
         })
     };
     tallies.into_iter().filter_map(fitted).collect()

@@ -175,6 +175,10 @@ impl Reach {
         rounded(self.edge)
     }
 
+    pub fn doublings(&self) -> f64 {
+        self.edge
+    }
+
     /// `None` if only a bound is known.
     pub fn value(&self) -> Option<f64> {
         (!self.may_be_lower && !self.may_be_higher).then(|| self.figure())

@@ -9,6 +9,6 @@ mod spread;
 mod view;
 
 pub use comparison::ReachComparison;
-pub use detail::{FamilyReach, ReachDetail};
+pub use detail::{FamilyReach, ReachDetail, Trial};
 pub use fit::{OpenInterval, Reach};
-pub use view::{OverviewRow, headline, notes, overview, tables};
+pub use view::{headline, limit_text, notes, tables};

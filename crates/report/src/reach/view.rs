@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::detail::{FamilyReach, ReachDetail};
 use super::fit::{Bound, Reach};
-use crate::table::Table;
-use crate::wording::{counted, dollars};
+use crate::table::{Leads, Table};
+use crate::wording::counted;
 
 const MOST_SLIPS_SHOWN: usize = 8;
 
@@ -97,7 +97,7 @@ fn rung_table(detail: &ReachDetail) -> Table {
         }
         table.rows.push(row);
     }
-    table
+    table.leading(Leads::Grid("steps", "family"))
 }
 
 fn family_table(detail: &ReachDetail) -> Table {
@@ -113,6 +113,7 @@ fn family_table(detail: &ReachDetail) -> Table {
         ["family", "reach", "95% interval"],
         rows,
     )
+    .leading(Leads::Rows(&["family"]))
 }
 
 fn slip_table(detail: &ReachDetail) -> Table {
@@ -128,42 +129,5 @@ fn slip_table(detail: &ReachDetail) -> Table {
             slip.how.to_owned(),
         ]
     });
-    Table::new(&title, ["task", "log entry", "was"], rows)
-}
-
-/// One run's line in the table that sets several side by side.
-pub struct OverviewRow<'a> {
-    pub name: String,
-    pub reach: Option<&'a Reach>,
-    pub output_limit: Option<u32>,
-    pub cost_of_task: Option<f64>,
-    pub tasks: usize,
-    pub out: &'a str,
-}
-
-/// The furthest reach first.
-pub fn overview(mut runs: Vec<OverviewRow>) -> Table {
-    let figure = |run: &OverviewRow| run.reach.map_or(0.0, Reach::figure);
-    runs.sort_by(|a, b| figure(b).total_cmp(&figure(a)));
-    let rows = runs.into_iter().map(|run| {
-        vec![
-            run.name,
-            run.reach.map_or("incomplete".to_owned(), Reach::to_string),
-            run.reach.map_or("-".to_owned(), Reach::interval_text),
-            limit_text(run.output_limit),
-            dollars(run.cost_of_task),
-            run.tasks.to_string(),
-            run.out.to_owned(),
-        ]
-    });
-    let header = [
-        "model",
-        "reach",
-        "95% interval",
-        "output limit",
-        "cost a task",
-        "tasks",
-        "folder",
-    ];
-    Table::new("Reach against cost", header, rows)
+    Table::new(&title, ["task", "log entry", "was"], rows).leading(Leads::Rows(&["q"]))
 }

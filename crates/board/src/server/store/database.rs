@@ -1,25 +1,16 @@
-//! Opening the database, and what its tables share.
+//! What the database's tables share.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
-use sqlx::any::AnyPoolOptions;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, SqlStr, query};
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, query, query_scalar};
 
 /// Rows on a page.
-pub const PAGE: i64 = 100;
+pub const PAGE: usize = 100;
 /// The portable driver cannot bind a NULL number, so this stands for one and `NULLIF` undoes it.
 pub const NO_NUMBER: f64 = -1.0;
 const RECORDS_IN_STATEMENT: usize = 200;
-const POSTGRES_CONNECTIONS: u32 = 10;
-
-/// Databases hold the checksum of each, so none is ever edited.
-const MIGRATIONS: [(&str, &str); 2] = [
-    ("tables", include_str!("0001_tables.sql")),
-    ("rank index", include_str!("0002_rank_index.sql")),
-];
 
 #[derive(Clone)]
 pub struct Store {
@@ -27,63 +18,37 @@ pub struct Store {
 }
 
 impl Store {
-    /// `database` is a PostgreSQL or SQLite URL, or the path of an SQLite file.
-    pub async fn open(database: &str) -> Result<Self> {
-        sqlx::any::install_default_drivers();
-        let pool = if database.starts_with("postgres") {
-            connect(database, POSTGRES_CONNECTIONS).await?
-        } else {
-            open_sqlite(database).await?
-        };
-        migrator()
-            .run(&pool)
-            .await
-            .context("cannot bring the database's tables up to date")?;
-        Ok(Self { pool })
-    }
-
     pub(crate) async fn check_is_alive(&self) -> Result<()> {
         query("SELECT 1").execute(&self.pool).await?;
         Ok(())
     }
-}
 
-async fn connect(url: &str, connections: u32) -> Result<AnyPool> {
-    AnyPoolOptions::new()
-        .max_connections(connections)
-        .acquire_timeout(Duration::from_secs(30))
-        .connect(url)
-        .await
-        .context("cannot open the database that --database names")
-}
-
-async fn open_sqlite(database: &str) -> Result<AnyPool> {
-    ensure!(
-        database.starts_with("sqlite:") || !database.contains("://"),
-        "--database takes a postgres:// or sqlite: URL, or a file's path"
-    );
-    let path = database
-        .trim_start_matches("sqlite:")
-        .trim_start_matches("//");
-    let create = if path.contains('?') { "" } else { "?mode=rwc" };
-    // SQLite has one writer anyway, and queueing for the connection is fairer than polling its
-    // lock.
-    let pool = connect(&format!("sqlite:{path}{create}"), 1).await?;
-    query("PRAGMA journal_mode = WAL").execute(&pool).await?;
-    Ok(pool)
-}
-
-fn migrator() -> Migrator {
-    let migrations = (1..).zip(MIGRATIONS).map(|(version, (name, sql))| {
-        Migration::new(
-            version,
-            name.into(),
-            MigrationType::Simple,
-            SqlStr::from_static(sql),
-            false,
-        )
-    });
-    Migrator::with_migrations(migrations.collect())
+    /// From a table, by the column of their owner. `None` is every position.
+    pub(super) async fn records<T: DeserializeOwned>(
+        &self,
+        [table, column]: [&'static str; 2],
+        owner: &str,
+        positions: Option<&[usize]>,
+    ) -> Result<Vec<T>> {
+        let wanted = match positions {
+            Some([]) => return Ok(Vec::new()),
+            Some(positions) => {
+                let numbers = Vec::from_iter(positions.iter().map(usize::to_string));
+                format!("AND position IN ({})", numbers.join(", "))
+            }
+            None => String::new(),
+        };
+        let sql =
+            format!("SELECT record FROM {table} WHERE {column} = $1 {wanted} ORDER BY position");
+        let select = query_scalar(AssertSqlSafe(sql))
+            .bind(owner)
+            .persistent(false);
+        let records: Vec<String> = select.fetch_all(&self.pool).await?;
+        records
+            .iter()
+            .map(|record| Ok(serde_json::from_str(record)?))
+            .collect()
+    }
 }
 
 /// Adds records, as JSON and in order, to a table of an owner, a position and a record.
@@ -107,9 +72,12 @@ pub async fn insert_records(
     Ok(())
 }
 
-pub fn parse_records<T: serde::de::DeserializeOwned>(records: &[String]) -> Result<Vec<T>> {
-    records
-        .iter()
-        .map(|record| Ok(serde_json::from_str(record)?))
-        .collect()
+pub fn hashed(secret: &str) -> String {
+    hex::encode(Sha256::digest(secret))
+}
+
+pub fn random_hex<const BYTES: usize>() -> Result<String> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).map_err(anyhow::Error::msg)?;
+    Ok(hex::encode(bytes))
 }

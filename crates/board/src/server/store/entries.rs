@@ -1,93 +1,105 @@
 //! Each model's standing on each board, which is kept up to date with its runs.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe, Row, query, query_scalar};
+use repobench_run::{Benchmark, Fingerprint};
+use sqlx::{AnyConnection, query, query_scalar};
 
-use super::database::{NO_NUMBER, PAGE, Store};
-use crate::formula::{Treatment, standing};
+use super::boards::Details;
+use super::database::{NO_NUMBER, Store};
+use super::stored_run::StoredRun;
+use crate::formula::Treatment;
+use crate::names::Board;
+use crate::rules::{Arrival, Standing, which_count};
+use crate::server::records::Sheet;
 
-#[derive(Serialize)]
-pub struct Board {
-    pub board: String,
-    pub models: i64,
+/// A model on a board, worked out from its runs.
+pub struct Entry {
+    /// Those that are graded and not hidden, the oldest first, each with its treatment.
+    pub runs: Vec<StoredRun>,
+    /// `None` if no run counts.
+    pub standing: Option<Standing>,
 }
 
-#[derive(Serialize)]
-pub struct BoardEntry {
-    pub model: String,
-    pub score: f64,
-    pub mean: f64,
-    pub interval: Option<[f64; 2]>,
-    pub runs: i64,
-    pub kept: i64,
-}
+impl Entry {
+    async fn read(connection: &mut AnyConnection, board: &str, model: &str) -> Result<Self> {
+        let condition = "board = $1 AND model = $2 AND score IS NOT NULL";
+        let mut runs = StoredRun::select(connection, condition, &[board, model]).await?;
+        let arrivals = runs.iter().map(|run| Arrival {
+            seed: &run.seed,
+            sender: &run.sender,
+            is_hidden: run.is_hidden,
+        });
+        let counts = which_count(arrivals);
+        let counted = runs
+            .iter()
+            .zip(&counts)
+            .filter_map(|(run, counts)| counts.then_some(run));
+        let standing = standing_of(connection, board, &Vec::from_iter(counted)).await?;
+        for (run, counts) in runs.iter_mut().zip(counts) {
+            let judged = standing.as_ref().zip(run.score).filter(|_| counts);
+            run.treatment = Some(judged.map_or(Treatment::Repeat, |(standing, score)| {
+                standing.treatment(score)
+            }));
+        }
+        runs.retain(|run| !run.is_hidden);
+        Ok(Self { runs, standing })
+    }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Order {
-    #[default]
-    Score,
-    Mean,
-    Runs,
-    Model,
-}
+    pub fn counted(&self) -> impl Iterator<Item = &StoredRun> {
+        self.runs.iter().filter(|run| run.counts())
+    }
 
-impl Board {
-    fn read(row: AnyRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            board: row.try_get("board")?,
-            models: row.try_get("models")?,
-        })
+    fn details(&self) -> Details {
+        let mut version = Fingerprint::default();
+        self.counted().for_each(|run| version.add(&run.id, ""));
+        let reach = self.standing.as_ref().and_then(Standing::reach);
+        Details {
+            senders: Vec::from_iter(BTreeSet::from_iter(
+                self.counted().map(|run| run.sender.clone()),
+            )),
+            reach: reach.map(|reach| [reach.to_string(), reach.interval_text()]),
+            version: version.hex(),
+        }
     }
 }
 
-impl BoardEntry {
-    fn read(row: AnyRow) -> sqlx::Result<Self> {
-        let low: Option<f64> = row.try_get("low")?;
-        let high: Option<f64> = row.try_get("high")?;
-        Ok(Self {
-            model: row.try_get("model")?,
-            score: row.try_get("score")?,
-            mean: row.try_get("mean")?,
-            interval: low.zip(high).map(Into::into),
-            runs: row.try_get("runs")?,
-            kept: row.try_get("kept")?,
-        })
+async fn standing_of(
+    connection: &mut AnyConnection,
+    board: &str,
+    runs: &[&StoredRun],
+) -> Result<Option<Standing>> {
+    let Some(board) = Board::named(board) else {
+        return Ok(None);
+    };
+    let mut trials = Vec::new();
+    for run in runs
+        .iter()
+        .filter(|_| board.benchmark() == Benchmark::Reach)
+    {
+        trials.extend(read_sheet(connection, &run.id).await?.trials());
     }
+    let scores = Vec::from_iter(runs.iter().filter_map(|run| run.score));
+    Ok(Standing::of(&board, &scores, &trials))
+}
+
+async fn read_sheet(connection: &mut AnyConnection, run: &str) -> Result<Sheet> {
+    let select = query_scalar("SELECT record FROM sheets WHERE run = $1 AND record IS NOT NULL");
+    let record: Option<String> = select.bind(run).fetch_optional(connection).await?;
+    Ok(record
+        .map(|record| serde_json::from_str(&record))
+        .transpose()?
+        .unwrap_or_default())
 }
 
 impl Store {
-    pub(crate) async fn boards(&self) -> Result<Vec<Board>> {
-        let sql = "SELECT board, COUNT(*) AS models FROM entries WHERE runs > 0
-                   GROUP BY board ORDER BY board";
-        Ok(query(sql)
-            .try_map(Board::read)
-            .fetch_all(&self.pool)
-            .await?)
+    pub(crate) async fn entry(&self, board: &str, model: &str) -> Result<Entry> {
+        Entry::read(&mut *self.pool.acquire().await?, board, model).await
     }
 
-    pub(crate) async fn entries(
-        &self,
-        board: &str,
-        order: Order,
-        page: u32,
-    ) -> Result<Vec<BoardEntry>> {
-        let direction = if order == Order::Model { "ASC" } else { "DESC" };
-        let sql = format!(
-            "SELECT model, score, mean, low, high, runs, kept FROM entries
-             WHERE board = $1 AND runs > 0
-             ORDER BY {order} {direction}, mean DESC, model LIMIT {PAGE} OFFSET $2"
-        );
-        let select = query(AssertSqlSafe(sql))
-            .bind(board)
-            .bind(i64::from(page) * PAGE);
-        Ok(select
-            .try_map(BoardEntry::read)
-            .fetch_all(&self.pool)
-            .await?)
+    pub(crate) async fn sheet(&self, run: &str) -> Result<Sheet> {
+        read_sheet(&mut *self.pool.acquire().await?, run).await
     }
 }
 
@@ -103,33 +115,34 @@ pub async fn lock_entry(connection: &mut AnyConnection, board: &str, model: &str
     Ok(())
 }
 
-pub async fn refresh_entry(connection: &mut AnyConnection, board: &str, model: &str) -> Result<()> {
-    let select = "SELECT score FROM runs
-                  WHERE board = $1 AND model = $2 AND hidden = 0 AND score IS NOT NULL";
-    let scores: Vec<f64> = query_scalar(select)
-        .bind(board)
-        .bind(model)
-        .fetch_all(&mut *connection)
-        .await?;
-    let standing = standing(&scores).unwrap_or_default();
-    let [low, high] = standing.interval.unwrap_or([NO_NUMBER; 2]);
-    let kept = standing
-        .treatments
+pub async fn refresh_entry(
+    connection: &mut AnyConnection,
+    board: &str,
+    model: &str,
+) -> Result<Entry> {
+    let entry = Entry::read(connection, board, model).await?;
+    let standing = entry.standing.as_ref();
+    let [low, high] = standing
+        .and_then(|standing| standing.interval)
+        .unwrap_or([NO_NUMBER; 2]);
+    let kept = entry
+        .runs
         .iter()
-        .filter(|treatment| **treatment == Treatment::Kept);
+        .filter(|run| run.treatment == Some(Treatment::Kept));
     let update = "UPDATE entries SET score = $3, mean = $4,
-                  low = NULLIF($5, -1.0), high = NULLIF($6, -1.0), runs = $7, kept = $8
+                  low = NULLIF($5, -1.0), high = NULLIF($6, -1.0), runs = $7, kept = $8, details = $9
                   WHERE board = $1 AND model = $2";
     query(update)
         .bind(board)
         .bind(model)
-        .bind(standing.score)
-        .bind(standing.mean)
+        .bind(standing.map_or(0.0, |standing| standing.score))
+        .bind(standing.map_or(0.0, |standing| standing.mean))
         .bind(low)
         .bind(high)
-        .bind(scores.len() as i64)
+        .bind(entry.counted().count() as i64)
         .bind(kept.count() as i64)
+        .bind(serde_json::to_string(&entry.details())?)
         .execute(connection)
         .await?;
-    Ok(())
+    Ok(entry)
 }

@@ -2,12 +2,11 @@
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use sqlx::{query, query_as, query_scalar};
 
-use super::database::Store;
+use super::database::{Store, hashed, random_hex};
 
-const UPLOADS_A_MINUTE: i64 = 30;
+const UPLOADS_A_MINUTE: usize = 30;
 
 #[derive(Serialize)]
 pub struct TokenName {
@@ -15,16 +14,10 @@ pub struct TokenName {
     pub revoked: bool,
 }
 
-fn hashed(token: &str) -> String {
-    hex::encode(Sha256::digest(token))
-}
-
 impl Store {
     /// The name of a revoked token is free again.
     pub async fn create_token(&self, name: &str) -> Result<String> {
-        let mut secret = [0; 24];
-        getrandom::fill(&mut secret).map_err(anyhow::Error::msg)?;
-        let token = format!("rb_{}", hex::encode(secret));
+        let token = format!("rb_{}", random_hex::<24>()?);
         let sql = "INSERT INTO tokens (name, hash) VALUES ($1, $2)
                    ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, revoked = 0
                    WHERE tokens.revoked = 1";
@@ -73,7 +66,8 @@ impl Store {
     }
 
     /// Counts an upload against its token, unless the token has had its share of the last minute.
-    pub(crate) async fn admit(&self, sender: &str) -> Result<bool> {
+    /// Then it gives the seconds to wait.
+    pub(crate) async fn admit(&self, sender: &str) -> Result<Option<i64>> {
         let mut transaction = self.pool.begin().await?;
         let now = jiff::Timestamp::now().as_second();
         // Locks the token's row, for other servers count too.
@@ -86,11 +80,12 @@ impl Store {
             .bind(now - 60)
             .execute(&mut *transaction)
             .await?;
-        let recent: i64 = query_scalar("SELECT COUNT(*) FROM attempts WHERE token = $1")
+        let recent: Vec<i64> = query_scalar("SELECT at FROM attempts WHERE token = $1 ORDER BY at")
             .bind(sender)
-            .fetch_one(&mut *transaction)
+            .fetch_all(&mut *transaction)
             .await?;
-        if recent < UPLOADS_A_MINUTE {
+        let is_admitted = recent.len() < UPLOADS_A_MINUTE;
+        if is_admitted {
             query("INSERT INTO attempts (token, at) VALUES ($1, $2)")
                 .bind(sender)
                 .bind(now)
@@ -98,6 +93,6 @@ impl Store {
                 .await?;
         }
         transaction.commit().await?;
-        Ok(recent < UPLOADS_A_MINUTE)
+        Ok((!is_admitted).then(|| recent[0] + 60 - now))
     }
 }
