@@ -1,6 +1,8 @@
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
-use crate::scratch;
+use crate::{ONE, lines, records, scratch};
 
 #[test]
 fn compare_pairs_tasks_and_says_when_it_is_noise() {
@@ -92,4 +94,71 @@ fn more_formats_of_the_same_tasks_are_no_more_evidence() {
         dir.ok("report runs/empty-all runs/empty-xml runs/report.html")
             .contains("runs/empty-xml")
     );
+}
+
+#[test]
+fn runs_that_differ_have_names_that_differ_in_every_output() {
+    let dir = scratch();
+    crate::completion::write_repository(&dir);
+    crate::completion::write_tokenizer(&dir);
+    let pipeline = "pipeline --data repo --tokenizer tokenizer.json";
+    let mut runs = Vec::from_iter(
+        ["xml", "udiff", "xml --temperature 1", "xml"]
+            .map(|format| format!("edit {ONE} --format {format}")),
+    );
+    runs.extend(
+        ["bm25", "usage", "usage --strategy best-first"]
+            .map(|how| format!("{pipeline} --retriever {how}")),
+    );
+    for (number, flags) in runs.iter().enumerate() {
+        dir.ok(&format!(
+            "run {flags} --model cmd/m --command true --out runs/{number}"
+        ));
+    }
+    let report = dir.json("report runs", 0);
+    let names = Vec::from_iter(
+        report
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|run| run["name"].as_str().unwrap()),
+    );
+    assert_eq!(
+        names[1..3],
+        ["cmd/m (udiff)", "cmd/m (xml) (temperature 1)"]
+    );
+    assert_eq!(BTreeSet::from_iter(&names).len(), runs.len());
+    for style in ["", "--markdown", "--csv"] {
+        let output = dir.ok(&format!("report runs {style}"));
+        assert!(names.iter().all(|name| output.contains(name)), "{output}");
+    }
+    assert_eq!(
+        dir.json("compare runs/0 runs/1", 0)["b"]["name"],
+        "cmd/m (udiff)"
+    );
+}
+
+#[test]
+fn a_run_is_placed_by_the_tasks_that_it_shares_or_else_by_its_total() {
+    let dir = scratch();
+    dir.graded_run("whole", "whole", "0..1", |index| index < 20);
+    dir.graded_run("elsewhere", "elsewhere", "1..2", |_| true);
+    dir.write("easy.jsonl", dir.ok("generate --seed 0 --difficulty easy"));
+    let solved = records(&dir.read("easy.jsonl")).split_off(5);
+    let replies = solved
+        .iter()
+        .map(|task| json!({ "id": task["id"], "reply": task["solution"] }));
+    dir.write("replies.jsonl", lines(&Vec::from_iter(replies)));
+    dir.ok("grade easy.jsonl replies.jsonl --model part --out part");
+
+    let runs = dir.json("report part whole", 0);
+    assert_eq!([&runs[0]["score"], &runs[1]["score"]], [50.0, 40.0]);
+    assert_eq!(runs[0]["ranking"]["rank"], 2);
+    assert_eq!(runs[0]["ranking"]["against_best"]["difference"], -50.0);
+    let said = dir.ok("report whole elsewhere");
+    assert!(
+        said.contains("elsewhere is the better of the two."),
+        "{said}"
+    );
+    assert!(said.contains("only their totals are compared"));
 }

@@ -8,6 +8,8 @@ import time
 import urllib.request
 from contextlib import contextmanager
 
+pytest_plugins = ["browsers"]
+
 BINARY = os.environ["REPOBENCH"]
 
 

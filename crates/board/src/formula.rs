@@ -88,7 +88,7 @@ impl Working {
                 )
             }
             (Treatment::BelowBest, _) => format!(
-                "dropped: below 85% of the best that is no outlier, {:.1}, which is {:.2}",
+                "dropped: below 85% of the best kept run ({:.1}), so under {:.2}",
                 self.best,
                 self.least_kept()
             ),

@@ -120,7 +120,7 @@ pub fn add_where_they_differ(names: &mut [String], groups: &[String], details: &
     }
     for ((name, group), detail) in names.iter_mut().zip(groups).zip(details) {
         if let Some(detail) = detail.as_ref().filter(|_| seen[group].len() > 1) {
-            *name += &format!(", {detail}");
+            *name += &format!(" ({detail})");
         }
     }
 }

@@ -6,8 +6,11 @@ use serde_json::{Value, json};
 use super::{Site, column, links, write_larger_repository};
 use crate::{lines, records};
 
+/// Changes an entry of a log, given its task.
+type Spoil = fn(&mut Dice, &mut Value, &Value);
+
 /// Runs the reference, has `spoil` change each entry of its log, and grades it again.
-fn spoiled_run(site: &Site, out: &str, flags: &str, spoil: fn(&mut Dice, &mut Value, &Value)) {
+fn spoiled_run(site: &Site, out: &str, flags: &str, spoil: Spoil) {
     let dir = &site.dir;
     dir.ok(&format!("run {flags} --out {out}"));
     let tasks = records(&dir.read(&format!("{out}/tasks.jsonl")));
@@ -97,7 +100,7 @@ fn do_some_work(dice: &mut Dice, entry: &mut Value, task: &Value) {
 fn edit_in_every_mode() {
     let site = Site::new();
     let reference = "edit --seed 4 --model control/reference";
-    let modes: [(&str, &str, fn(&mut Dice, &mut Value, &Value)); 4] = [
+    let modes: [(&str, &str, Spoil); 4] = [
         ("udiff", "--format udiff", spoil_reply),
         ("xml-turns-3", "--turns 3", spoil_reply),
         ("tools-str-replace", "--tools str-replace", spoil_calls),

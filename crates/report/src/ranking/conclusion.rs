@@ -53,6 +53,13 @@ fn headline(leader: &Contender, close: &[Rival], count: usize) -> String {
     match close {
         [] if count == 2 => format!("{} is the better of the two.", leader.name),
         [] => format!("{} is the best of the {count}.", leader.name),
+        _ if close.iter().all(|rival| rival.margin.lead() > 0.0) => {
+            format!(
+                "{} leads, but {} may be as good.",
+                leader.name,
+                listed(&names(close))
+            )
+        }
         _ => {
             let group = [vec![leader.name], names(close)].concat();
             format!("There is no clear winner among {}.", listed(&group))

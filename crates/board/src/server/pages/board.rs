@@ -123,7 +123,7 @@ fn entry_row(board: &Board, entry: &BoardEntry, columns: Columns) -> Markup {
                 }
             }
             @if columns.has_mean { td.figure data-label="mean" { (figure(entry.mean, 1)) (with_interval) } }
-            @if columns.has_runs { td data-label="runs" { (entry.runs) } }
+            @if columns.has_runs { td data-label="runs" { (entry.runs) @if entry.kept < entry.runs { span.muted { " (" (entry.kept) " kept)" } } } }
             td.text data-label="sent by" { (entry.senders.join(", ")) }
         }
     }

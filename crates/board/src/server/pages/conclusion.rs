@@ -14,9 +14,11 @@ pub async fn conclusion(server: &Server, board: &str) -> Result<Option<Conclusio
         .store
         .entries(board, Order::Mean, 0..MOST_COMPARED + 1)
         .await?;
+    let first = server.store.entries(board, Order::Score, 0..1).await?.pop();
     let version: String = entries
         .iter()
-        .map(|entry| format!("{} {} ", entry.version, entry.rank))
+        .chain(&first)
+        .map(|entry| entry.version.as_str())
         .collect();
     let known = server
         .conclusions
@@ -27,7 +29,7 @@ pub async fn conclusion(server: &Server, board: &str) -> Result<Option<Conclusio
     if let Some((_, conclusion)) = known.filter(|(known, _)| *known == version) {
         return Ok(Some(conclusion));
     }
-    let conclusion = conclude(&server.store, board, &entries).await?;
+    let conclusion = conclude(&server.store, board, &entries, first).await?;
     let mut known = server.conclusions.lock().expect("no holder panics");
     known.extend(
         conclusion
@@ -37,11 +39,12 @@ pub async fn conclusion(server: &Server, board: &str) -> Result<Option<Conclusio
     Ok(conclusion)
 }
 
-/// `entries` are in the order of their means.
+/// `entries` are in the order of their means, and `first` has the highest score.
 async fn conclude(
     store: &Store,
     board: &str,
     entries: &[BoardEntry],
+    first: Option<BoardEntry>,
 ) -> Result<Option<Conclusion>> {
     let mut strengths = Vec::new();
     for entry in entries.iter().take(MOST_COMPARED) {
@@ -58,13 +61,10 @@ async fn conclude(
     let Some(mut conclusion) = Conclusion::of(&Vec::from_iter(contenders)) else {
         return Ok(None);
     };
-    if entries
-        .iter()
-        .any(|entry| entry.kept < entry.runs || entry.score != entry.mean)
-    {
-        conclusion.reasons.push(
-            "This goes by the means, which count every run, and not by the scores below."
-                .to_owned(),
+    if let Some(first) = first.filter(|first| first.mean < entries[0].mean) {
+        conclusion.headline = format!(
+            "{} This goes by the means of all runs: {} is first only by the formula, which keeps {} of its {} runs.",
+            conclusion.headline, first.model, first.kept, first.runs
         );
     }
     if entries.len() > MOST_COMPARED {

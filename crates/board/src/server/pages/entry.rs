@@ -59,12 +59,12 @@ fn figures(entry: &Entry, standing: &Standing) -> Markup {
         @if standing.reach().is_some() {
             p { "It is fitted to " (runs) ". Its 95% interval is " (standing.interval_text()) "." }
         } @else {
-            (score_bar(standing.mean, standing.interval))
             p {
                 "The mean of its " (runs) " is " (figure(standing.mean, 1))
                 @if standing.interval.is_some() { ", with a 95% interval of " (standing.interval_text()) }
                 "."
             }
+            (score_bar(standing.mean, standing.interval))
         }
     }
 }

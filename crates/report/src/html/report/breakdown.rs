@@ -21,6 +21,10 @@ const FACETS: [&str; 8] = [
     "format",
     "scale",
 ];
+/// The figures of a row, in characters, that fit a phone, and half a page.
+const MOST_WIDTH_ON_A_PHONE: usize = 22;
+const MOST_WIDTH_IN_HALF: usize = 44;
+const PADDING_OF_A_CELL: usize = 2;
 
 struct Row {
     name: String,
@@ -100,15 +104,17 @@ pub fn failures(members: &[&Member]) -> Markup {
     html! { @if !rows.is_empty() { (matrix("Why tasks failed", "result", members, &rows)) } }
 }
 
-/// More columns than these do not fit a phone, or half a page.
-const MOST_COLUMNS_ON_A_PHONE: usize = 3;
-const MOST_COLUMNS_IN_HALF: usize = 5;
-
 fn matrix(title: &str, filter: &str, members: &[&Member], rows: &[Row]) -> Markup {
+    let lengths = rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .flatten()
+        .map(|cell| cell.text.len());
+    let width = members.len() * (lengths.max().unwrap_or(0).max(2) + PADDING_OF_A_CELL);
     html! {
-        section.card.wide[members.len() > MOST_COLUMNS_IN_HALF] {
+        section.card.wide[width > MOST_WIDTH_IN_HALF] {
             h3 { (title) }
-            div.scroll { table.stack[members.len() > MOST_COLUMNS_ON_A_PHONE] {
+            div.scroll { table.stack[width > MOST_WIDTH_ON_A_PHONE] {
                 thead { tr { th { (filter) } @for member in members { th.num { (member.badge()) } } } }
                 tbody { @for row in rows { (matrix_row(filter, members, row)) } }
             } }

@@ -18,15 +18,20 @@ use crate::wording::dollars;
 pub fn field_section(roster: &Roster, field: &Field) -> Markup {
     let members = roster.members_of(field);
     let primer = Primer::of(field.question);
+    let ranking = Ranking {
+        field,
+        members: &members,
+    };
     let conclusion = conclusion_of(field, roster.summaries).unwrap_or_else(|| of_one(&members));
     html! {
         h2 { (primer.title) }
         (conclusion_card(&conclusion))
         section.card {
             h3 { @if members.len() > 1 { (title_of(field)) } @else { "Result" } }
-            (Ranking { field, members: &members }.table())
+            (ranking.table())
             p.note {
                 (primer.about) " " (INTERVAL)
+                @if field.question != Benchmark::Retrieve && !ranking.has_costs() { " No run has a known cost." }
                 @if members.len() > 1 { " A gap is real if its interval leaves out \"no difference\"; otherwise it is within noise." }
             }
             (links(field, &members))
@@ -71,6 +76,20 @@ struct Ranking<'a> {
 }
 
 impl Ranking<'_> {
+    fn has_costs(&self) -> bool {
+        self.members
+            .iter()
+            .any(|member| member.summary.cost.is_some())
+    }
+
+    fn has_last_column(&self) -> bool {
+        self.has_costs() || self.field.question == Benchmark::Reach
+    }
+
+    fn is_best(&self, entrant: &Entrant) -> bool {
+        self.field.entrants[0].run == entrant.run
+    }
+
     fn table(&self) -> Markup {
         let count = self.members.len();
         html! {
@@ -82,8 +101,8 @@ impl Ranking<'_> {
                     @if count > 1 { th { (Margin::HEADER[0]) } }
                     @if count > 2 { th { "clearly ahead of" } }
                     th.num { "tasks" }
-                    th.num { "cost a task" }
-                    th.num { (last_column(self.field).0) }
+                    @if self.has_costs() { th.num { "cost a task" } }
+                    @if self.has_last_column() { th.num { (last_column(self.field).0) } }
                 } }
                 tbody { @for (entrant, member) in self.field.entrants.iter().zip(self.members) { (self.row(entrant, member)) } }
             }
@@ -101,11 +120,11 @@ impl Ranking<'_> {
                     b { (summary.figure_text()) } " " span.muted { "(" (summary.interval_text()) ")" }
                     @if let (Some(score), None) = (summary.score, summary.reach()) { (score_bar(score, summary.score_interval())) }
                 }
-                @if self.members.len() > 1 { td data-label="against the best" { (self.against_best(entrant)) } }
+                @if self.members.len() > 1 { td data-label=[(!self.is_best(entrant)).then_some("against the best")] { (self.against_best(entrant)) } }
                 @if self.members.len() > 2 { td data-label="clearly ahead of" { (self.beaten_by(entrant)) } }
                 td.num data-label="tasks" { a href=(member.tasks(&[])) { (member.results.tasks.len()) } }
-                td.num data-label="cost a task" { (dollars(summary.cost_of_task())) }
-                td.num data-label=(last_title) { (last_cell(summary)) }
+                @if self.has_costs() { td.num data-label="cost a task" { (dollars(summary.cost_of_task())) } }
+                @if self.has_last_column() { td.num data-label=(last_title) { (last_cell(summary)) } }
             }
         }
     }
@@ -115,10 +134,11 @@ impl Ranking<'_> {
             return html! { span.muted { "in first place" } };
         };
         let [figures, verdict] = Margin::cells(Some(&margin));
+        let most_tasks = self.field.entrants.iter().map(Entrant::tasks).max();
         let other_tasks = margin
             .gap()
             .map(|gap| gap.tasks)
-            .filter(|_| self.field.same_tasks().is_none());
+            .filter(|tasks| Some(*tasks) != most_tasks);
         html! {
             span.whole { (figures) } " "
             span.tag.open[!margin.is_real()].real[margin.is_real()] { (verdict) }

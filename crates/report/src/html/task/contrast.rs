@@ -10,24 +10,24 @@ const MOST_HUNKS: usize = 30;
 const MOST_LINES_OF_A_SIDE: usize = 40;
 const CONTEXT_LINES: usize = 2;
 
-/// What the margin calls the two texts.
+/// What the margin calls the lines of each text: beside others, and where the other has none.
 #[derive(Clone, Copy)]
 pub struct Sides {
-    pub wrong: &'static str,
-    pub right: &'static str,
+    wrong: [&'static str; 2],
+    right: [&'static str; 2],
 }
 
 pub const OF_AN_ANSWER: Sides = Sides {
-    wrong: "got",
-    right: "expected",
+    wrong: ["got", "surplus"],
+    right: ["expected", "missing"],
 };
 pub const OF_A_SEARCH: Sides = Sides {
-    wrong: "model",
-    right: "file",
+    wrong: ["model"; 2],
+    right: ["file"; 2],
 };
 pub const OF_A_CHANGE: Sides = Sides {
-    wrong: "before",
-    right: "after",
+    wrong: ["before", "removed"],
+    right: ["after", "added"],
 };
 
 struct Texts<'a> {
@@ -79,11 +79,11 @@ impl Texts<'_> {
     }
 }
 
-fn side(class: &str, name: &str, lines: &[&str], others: &[&str]) -> Markup {
+fn side(class: &str, names: [&str; 2], lines: &[&str], others: &[&str]) -> Markup {
     html! {
         @for (at, line) in lines.iter().enumerate().take(MOST_LINES_OF_A_SIDE) {
             div class=(class) {
-                span.side { (name) }
+                span.side { (names[usize::from(others.is_empty())]) }
                 code { @if lines.len() == others.len() { (marked(line, others[at])) } @else { (line) } }
             }
         }

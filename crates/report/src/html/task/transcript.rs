@@ -19,10 +19,12 @@ const MOST_RESULT_BYTES: usize = 4_000;
 
 /// `conversation` has taken the `answers`.
 pub fn turns(conversation: &Conversation, answers: &[&Answer]) -> Markup {
+    let results = conversation.turns().iter().flat_map(|turn| turn.results());
+    let failed = results.filter(|(_, result)| result.error.is_some()).count();
     html! {
         @if !answers.is_empty() {
             details {
-                summary { "The conversation: " (counted(answers.len(), "turn")) }
+                summary { "The conversation: " (counted(answers.len(), "turn")) @if failed > 0 { ", with " (counted(failed, "failed call")) } }
                 @for (index, answer) in answers.iter().enumerate() {
                     @let response = conversation.turns().get(index).map(|turn| &turn.response);
                     div.turn { h4 { "Turn " (index + 1) } (turn(answer, response)) }
@@ -51,6 +53,7 @@ fn tool_call(call: &ToolCall, result: Option<&ToolResult>) -> Markup {
         details open[error.is_some()] {
             summary {
                 "Call of " code { (call.name) } " "
+                @if let Some(path) = path_in(call) { code.muted { (path) } " " }
                 @if let Some(error) = error { span.tag.failed { (error) } }
                 @if result.is_none() { span.tag.open { "not carried out" } }
             }
@@ -58,6 +61,11 @@ fn tool_call(call: &ToolCall, result: Option<&ToolResult>) -> Markup {
             @if let Some(result) = result { p.muted { "Its result:" } (verbatim(&start_of(&result.text))) }
         }
     }
+}
+
+fn path_in(call: &ToolCall) -> Option<String> {
+    let arguments: Value = serde_json::from_str(&call.arguments).ok()?;
+    arguments["path"].as_str().map(str::to_owned)
 }
 
 /// Code is shown as code, not as a JSON string.
