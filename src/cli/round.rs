@@ -58,6 +58,12 @@ fn check(address: &RoundAddress, hash: Option<&str>, json: bool) -> Result<Statu
         recheck.commitment,
         counted(recheck.runs.len(), "run")
     ));
+    if recheck.hidden_runs > 0 {
+        tell(&format!(
+            "Runs that were handed in, and that the operator has hidden: {}.",
+            recheck.hidden_runs
+        ));
+    }
     Ok(if differing == 0 {
         Status::Done
     } else {

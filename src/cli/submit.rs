@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use repobench_board::upload::{Receipt, Submission, hand_in};
 use repobench_model::block_on;
 use repobench_report::{Results, Table, figure};
-use repobench_run::leaderboard::{Leaderboard, token};
+use repobench_run::RunFolder;
+use repobench_run::leaderboard::{Leaderboard, Refused, token};
 
 use super::output::{Status, print, print_json, tell};
 use super::stored_runs::find_runs;
@@ -37,7 +38,10 @@ impl Submit {
         let token = token()?;
         let mut submission = Submission::to(&self.to, &token);
         let mut status = Status::Done;
-        for path in find_runs(&self.runs) {
+        // The first run of a seed counts, which must not hang on the folders' names.
+        let mut paths = find_runs(&self.runs);
+        paths.sort_by_cached_key(|path| RunFolder::open(path).ok()?.manifest.started());
+        for path in paths {
             if let Err(error) =
                 Results::load(&path).and_then(|results| block_on(submission.send(&results)))
             {
@@ -77,11 +81,14 @@ pub fn hand_in_if_due(results: &Results) -> Result<()> {
     };
     let receipt = token().and_then(|token| block_on(hand_in(results, entrance, &token)));
     let path = results.folder.path.display();
-    let receipt = receipt.with_context(|| {
-        format!(
-            "the replies are stored, but were not handed in. `repobench resume {path}` tries again"
-        )
-    })?;
+    let advice = match &receipt {
+        Err(error) if error.is::<Refused>() => {
+            format!("After the deadline, `repobench regrade {path}` still grades them for you")
+        }
+        _ => format!("`repobench resume {path}` tries again"),
+    };
+    let receipt = receipt
+        .with_context(|| format!("the replies are stored, but were not handed in. {advice}"))?;
     tell(&format!("{}: {}", entrance.address.page(), receipt.note));
     Ok(())
 }

@@ -155,6 +155,22 @@ fn a_run_is_placed_by_the_tasks_that_it_shares_or_else_by_its_total() {
     assert_eq!([&runs[0]["score"], &runs[1]["score"]], [50.0, 40.0]);
     assert_eq!(runs[0]["ranking"]["rank"], 2);
     assert_eq!(runs[0]["ranking"]["against_best"]["difference"], -50.0);
+    assert!(
+        dir.ok("leaderboard whole elsewhere")
+            .contains("with 0 tasks paired")
+    );
+    // It gains most over `whole`, and is still behind `elsewhere`.
+    let unsolved = records(&dir.read("tasks-0..1.jsonl")).split_off(20);
+    dir.write("hard.jsonl", lines(&unsolved));
+    let replies = unsolved[1..]
+        .iter()
+        .map(|task| json!({ "id": task["id"], "reply": task["solution"] }));
+    dir.write("replies.jsonl", lines(&Vec::from_iter(replies)));
+    dir.ok("grade hard.jsonl replies.jsonl --model hard --out hard");
+    assert_eq!(
+        dir.json("report elsewhere hard whole", 0)[0]["ranking"]["rank"],
+        1
+    );
     let said = dir.ok("report whole elsewhere");
     assert!(
         said.contains("elsewhere is the better of the two."),

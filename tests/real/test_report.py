@@ -101,7 +101,7 @@ def test_failures_disagreements_and_words_can_be_listed(runs, reports, page):
     page.check("[name=disagree]")
     assert listed(page) == len(failed[0] ^ failed[1])
     page.locator("a.task").first.click()
-    expect(shown(page).locator(".verdict .tag")).to_have_class(["tag passed", "tag failed"])
+    expect(shown(page).locator(".verdict .tag")).to_have_class(["tag failed", "tag passed"])
     page.get_by_role("link", name="Tasks", exact=True).click()
     for words, count in [("swap-args ", 15), (" HARD  swap", 5), (f"{FOUR_FILES}-xml", 1)]:
         page.fill("#search", words)
@@ -137,7 +137,7 @@ def test_a_fault_is_no_empty_reply_and_incomplete_means_one_thing(reports, page)
 def test_lines_rankings_conversations_and_slips_explain_themselves(runs, reports, page):
     slipped = as_json("report", "reach/heron", cwd=runs)["slips"][0]["id"]
     page.goto(reports["rows"])
-    for term in ["EM, Exact Match, is", "ES, Edit Similarity, is", "acc@1 is", "may be as good"]:
+    for term in ["EM, Exact Match, is", "ES, Edit Similarity, is", "acc@1 is", "too few tasks to tell"]:
         expect(shown(page)).to_contain_text(term)
     for report, filters, part, words in [
         ("rows", "benchmark=complete&result=wrong-line", ".answer .wrong", "got"),

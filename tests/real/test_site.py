@@ -33,7 +33,7 @@ def test_it_says_what_it_ranks_and_how_to_take_part(site, page):
     for words in ["cargo install", "Ask this site's operator", "REPOBENCH_TOKEN", f"submit runs/mine --to {site}"]:
         expect(main).to_contain_text(words)
     follow(page, "werkzeug")
-    expect(main).to_contain_text(re.compile(r"It holds \d+ rows.*python \(\d+\).*werkzeug/\w+\.py"))
+    expect(main).to_contain_text(re.compile(r"It holds \d+ rows.*python \(\d+\).*werkzeug/\w+\.py", re.DOTALL))
     page.goto(site)
     follow(page, "The round spring")
     expect(main).to_contain_text(f"run edit --round {site}/rounds/spring")

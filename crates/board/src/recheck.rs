@@ -20,6 +20,8 @@ pub struct Recheck {
     /// Its SHA-256 is the commitment.
     pub committed_text: String,
     pub runs: Vec<RecheckedRun>,
+    /// Those that were handed in, and that the server does not show.
+    pub hidden_runs: usize,
 }
 
 #[derive(Serialize)]
@@ -35,7 +37,13 @@ pub struct RecheckedRun {
 struct Round {
     #[serde(flatten)]
     notice: Notice,
+    attempts: Vec<Attempt>,
     runs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Attempt {
+    handed_in: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -49,10 +57,14 @@ struct PublishedRun {
 /// `noted` is the hash as it was before the deadline, if the user has it.
 pub fn recheck(address: &RoundAddress, noted: Option<&str>) -> Result<Recheck> {
     let server = Leaderboard::at(&address.server)?;
-    let Round { notice, runs } = block_on(server.get(&address.route("")))?;
+    let Round {
+        notice,
+        attempts,
+        runs,
+    } = block_on(server.get(&address.route("")))?;
     ensure!(
         noted.is_none_or(|noted| noted.trim().eq_ignore_ascii_case(&notice.commitment)),
-        "the server now gives another hash, {}",
+        "the server gives another hash than --hash: {}",
         notice.commitment
     );
     let secret = (notice.revealed.as_ref()).with_context(|| {
@@ -76,7 +88,12 @@ pub fn recheck(address: &RoundAddress, noted: Option<&str>) -> Result<Recheck> {
             on_server: run.score,
         });
     }
+    let handed_in = attempts
+        .iter()
+        .filter(|attempt| attempt.handed_in.is_some())
+        .count();
     Ok(Recheck {
+        hidden_runs: (handed_in * notice.seed_count).saturating_sub(rechecked.len()),
         committed_text: notice.committed_text(secret),
         commitment: notice.commitment,
         runs: rechecked,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use repobench_common::round;
-use repobench_report::naming::entry_name;
+use repobench_report::naming::{entry_name, own_additions};
 use repobench_report::statistics::{mean, mean_interval};
 use repobench_report::{Reach, ReachDetail, Results, Trial, figure, range};
 use repobench_run::Benchmark;
@@ -15,7 +15,7 @@ pub const REPEAT: &str = "not counted: an earlier run has the same seed or data 
 
 /// Runs are one entry only if they measure the same. For reach, that takes one output limit.
 pub fn entry_of(results: &Results) -> String {
-    let name = entry_name(&results.folder.manifest);
+    let name = entry_name(&results.folder.manifest) + &own_additions(&results.folder.manifest);
     match (results.benchmark(), ReachDetail::output_limit(results)) {
         (Benchmark::Reach, Some(limit)) => format!("{name} (output limit {limit})"),
         _ => name,

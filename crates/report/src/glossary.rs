@@ -57,7 +57,7 @@ impl Primer {
             Benchmark::Reach => Self {
                 title: "Following a chain of edits",
                 figure: "reach",
-                about: "Each task is a log of trivial steps, each of which depends on all before it. The reach is the number of steps at which half the tasks pass; more is better. Reasoning buys reach, so a reach holds for one output limit.",
+                about: "Each task is a log of trivial steps, each of which depends on all before it. The reach is the number of steps at which half the tasks pass; more is better. A model that may reason for longer gets further, so compare reaches only at one output limit. The tasks grow until a model fails about half, so its number of failures says little.",
             },
             Benchmark::Retrieve => Self {
                 title: "Finding the snippet that a line needs",

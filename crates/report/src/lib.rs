@@ -40,4 +40,4 @@ pub use scoring::{Earning, headline_score};
 pub use summary::Summary;
 pub use table::Table;
 pub use view::View;
-pub use wording::{counted, dollars, figure, label, listed, printable, range};
+pub use wording::{counted, dollars, figure, is_all_visible, label, listed, printable, range};

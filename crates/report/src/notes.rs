@@ -48,7 +48,9 @@ fn unanswered(results: &Results, summary: &Summary) -> Option<String> {
         return None;
     }
     let next_step = results.folder.how_to_finish();
-    let mut note = format!("Unanswered tasks are not counted as wrong. {next_step}.");
+    let mut note = format!(
+        "Unanswered tasks are not counted as wrong, and the tables leave them out. {next_step}."
+    );
     if let Some(last) = results.faults.last() {
         let culprit = if results.mode() == Mode::Agent {
             "agent"

@@ -1,5 +1,7 @@
 //! Several runs side by side.
 
+use std::collections::BTreeSet;
+
 use repobench_run::Benchmark;
 
 use crate::glossary::Primer;
@@ -9,6 +11,9 @@ use crate::results::Results;
 use crate::summary::Summary;
 use crate::table::Table;
 use crate::wording::{counted, dollars};
+
+const UNEQUAL_LIMITS: &str =
+    "The output limits differ or are unknown, and a higher one lets a model reason for longer.";
 
 /// A ranking with its conclusion for each field, and a table of the other runs.
 pub fn overviews(runs: &[Results], summaries: &[Summary]) -> Vec<Table> {
@@ -60,6 +65,14 @@ pub fn conclusion_of(field: &Field, summaries: &[Summary]) -> Option<Conclusion>
     });
     let mut conclusion = Conclusion::of(&Vec::from_iter(contenders))?;
     let most_tasks = entrants.iter().map(|entrant| entrant.tasks()).max()?;
+    let limits = BTreeSet::from_iter(
+        entrants
+            .iter()
+            .map(|entrant| summaries[entrant.run].output_limit),
+    );
+    if field.question == Benchmark::Reach && (limits.len() > 1 || limits.contains(&None)) {
+        conclusion.reasons.push(UNEQUAL_LIMITS.to_owned());
+    }
     for entrant in entrants {
         conclusion
             .reasons

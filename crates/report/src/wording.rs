@@ -62,6 +62,15 @@ pub fn printable(text: &str) -> String {
     text.replace(steers_a_terminal, "\u{fffd}")
 }
 
+/// Whether it is one line in which every character shows, so that no other text looks the same.
+pub fn is_all_visible(text: &str) -> bool {
+    let has_width = |c: char| console::measure_text_width(c.encode_utf8(&mut [0; 4])) > 0;
+    let shows =
+        |c: char| c.is_alphanumeric() || (has_width(c) && !c.is_whitespace() && !c.is_control());
+    text.split(' ')
+        .all(|word| !word.is_empty() && word.chars().all(shows))
+}
+
 fn steers_a_terminal(c: char) -> bool {
     let turns_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     turns_direction || (c.is_control() && c != '\n' && c != '\t')

@@ -88,6 +88,10 @@ impl Manifest {
         self.prepared = Some(prepared);
     }
 
+    pub fn started(&self) -> Option<jiff::Timestamp> {
+        self.created.parse().ok()
+    }
+
     /// How many tasks the run consists of, once that is known.
     pub fn tasks(&self) -> usize {
         self.prepared.as_ref().map_or(0, |prepared| prepared.tasks)

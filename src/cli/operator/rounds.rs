@@ -59,7 +59,7 @@ fn deadline(text: &str) -> Result<Timestamp, &'static str> {
     match time.and_then(|time: Timestamp| Timestamp::from_second(time.as_second()).ok()) {
         Some(time) => Ok(time),
         None if text.parse::<DateTime>().is_ok() => Err(
-            "that leaves the time zone open. Write it as 2030-01-31T18:00Z or 2030-01-31T18:00+01:00",
+            "expected a time with its time zone. Write it as 2030-01-31T18:00Z or 2030-01-31T18:00+01:00",
         ),
         None => Err("expected a time such as 2030-01-31T18:00Z, or a span such as 7d"),
     }

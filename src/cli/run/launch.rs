@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use repobench_model::{Model, block_on};
-use repobench_report::{Summary, export, name_apart, overviews, printable};
+use repobench_report::{Summary, export, is_all_visible, name_apart, overviews};
 use repobench_run::leaderboard::Refused;
 use repobench_run::{Attempt, Manifest, RunFolder, Shard, Stop, execute};
 
@@ -41,12 +41,11 @@ pub struct Launch {
 
 fn label(text: &str) -> Result<String, String> {
     let text = text.trim();
-    let is_one_line = printable(text) == text && !text.contains(['\n', '\t']);
-    if is_one_line && (1..=MOST_LABEL_CHARACTERS).contains(&text.chars().count()) {
+    if is_all_visible(text) && (1..=MOST_LABEL_CHARACTERS).contains(&text.chars().count()) {
         return Ok(text.to_owned());
     }
     Err(format!(
-        "expected one line of 1 to {MOST_LABEL_CHARACTERS} characters"
+        "expected 1 to {MOST_LABEL_CHARACTERS} visible characters, with single spaces between words"
     ))
 }
 

@@ -143,3 +143,29 @@ fn runs_that_measure_different_things_are_different_entries() {
         [1; 9]
     );
 }
+
+#[test]
+fn folders_are_sent_oldest_first_a_label_is_kept_and_no_name_is_invisible() {
+    let site = Site::new();
+    run_failing(&site, "runs/z", 0, 2);
+    run_failing(&site, "runs/a", 0, 0);
+    site.dir
+        .ok("run edit --seed 0 --model cmd/m --command true --label tuned --out runs/b");
+    site.submit("runs");
+    let entries = site.api("boards/edit-1-xml");
+    assert_eq!(column(&entries, "model"), ["lab/m", "cmd/m [tuned]"]);
+    assert_eq!(entries[0]["score"], 88.0);
+
+    let mut upload = site.toy_upload();
+    for name in [
+        "m\u{200b}",
+        "m\u{fe0f}",
+        "m  (high)",
+        "m\u{a0}(high)",
+        " m",
+        "",
+    ] {
+        upload["model"] = name.into();
+        assert_eq!(site.post("runs", &upload).0, 422, "{name:?}");
+    }
+}

@@ -18,6 +18,12 @@ struct Round {
     tasks: Vec<Value>,
 }
 
+fn close(site: &Site) {
+    let sql =
+        format!("UPDATE rounds SET notice = REPLACE(notice, '{DEADLINE}', '2001-01-01T00:00:00Z')");
+    execute(&site.database, sql);
+}
+
 impl Round {
     fn open() -> Self {
         let site = Site::new();
@@ -67,13 +73,6 @@ impl Round {
             self.page(),
             mock.url
         )
-    }
-
-    fn close(&self) {
-        let sql = format!(
-            "UPDATE rounds SET notice = REPLACE(notice, '{DEADLINE}', '2001-01-01T00:00:00Z')"
-        );
-        execute(&self.site.database, sql);
     }
 
     /// Every page that a link leads to, and every route of the API.
@@ -156,7 +155,7 @@ fn a_round_keeps_its_secrets_survives_a_restart_and_can_be_checked() {
         .unwrap()
         .to_owned();
 
-    round.close();
+    close(&round.site);
     let revealed = site.api("rounds/r");
     assert_eq!(revealed["revealed"], round.secret);
     assert_eq!(round.secrets_in(&round.all_that_is_public()).len(), 3);
@@ -218,7 +217,7 @@ fn a_token_has_one_attempt_for_a_model_and_an_abandoned_one_stays() {
     round.site.token = round.site.new_token("rival");
     round.site.says(&round.attempt("a", &mock, "other"), 0);
     round.site.token = first_token;
-    round.close();
+    close(&round.site);
     let site = &round.site;
     site.expect(
         &format!("resume abandoned --base-url {}", mock.url),
@@ -248,7 +247,7 @@ fn a_server_that_reveals_other_seeds_is_caught() {
         .site
         .says(&round.attempt("a", &round.model(0), "run"), 0);
     let seed = round.secret["seeds"][0].as_str().unwrap();
-    round.close();
+    close(&round.site);
     round.site.api("rounds/r");
     execute(
         &round.site.database,
@@ -273,4 +272,22 @@ fn a_deadline_must_be_one_moment_in_the_future() {
         DEADLINE
     );
     site.expect("round open a --deadline 36h", 1, "already");
+}
+
+#[test]
+fn an_attempt_is_hidden_whole() {
+    let site = Site::new();
+    site.says(&format!("round open r --seeds 2 --deadline {DEADLINE}"), 0);
+    let page = format!("{}/rounds/r", site.url);
+    site.says(
+        &format!("run edit --round {page} --model cmd/m --command true"),
+        0,
+    );
+    close(&site);
+    site.says(
+        &format!("hide {}", site.api("rounds/r")["runs"][0].as_str().unwrap()),
+        0,
+    );
+    assert_eq!(site.api("boards"), json!([]));
+    assert_eq!(site.json(&format!("round check {page}"))["hidden_runs"], 2);
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use repobench_edit::reach::Ladder;
-use repobench_report::naming::{add_where_they_differ, own_additions, setting};
+use repobench_report::naming::{add_where_they_differ, setting};
 use repobench_report::{Facets, Pass, Record, Results, Trial};
 use repobench_run::{Benchmark, Mode};
 
@@ -56,8 +56,7 @@ pub fn rank(folders: &[Results]) -> Ranking {
 }
 
 fn oldest_first(folders: &[Results]) -> Vec<Entering<'_>> {
-    let name = |results: &Results| entry_of(results) + &own_additions(&results.folder.manifest);
-    let namesakes = Vec::from_iter(folders.iter().map(name));
+    let namesakes = Vec::from_iter(folders.iter().map(entry_of));
     let mut names = namesakes.clone();
     add_where_they_differ(
         &mut names,
@@ -70,15 +69,7 @@ fn oldest_first(folders: &[Results]) -> Vec<Entering<'_>> {
             .zip(names)
             .map(|(results, name)| Entering { results, name }),
     );
-    all.sort_by_key(|entering| {
-        entering
-            .results
-            .folder
-            .manifest
-            .created
-            .parse::<jiff::Timestamp>()
-            .ok()
-    });
+    all.sort_by_key(|entering| entering.results.folder.manifest.started());
     all
 }
 

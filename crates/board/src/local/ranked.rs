@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use repobench_report::{Gap, Margin, Record, Strength, Table, Trial, dollars, figure, label};
+use repobench_report::{
+    Gap, Margin, Record, Strength, Table, Trial, counted, dollars, figure, label,
+};
 use serde::Serialize;
 
 use crate::formula::Treatment;
@@ -29,13 +31,16 @@ pub struct RankedModel {
     pub dropped: Vec<DroppedRun>,
     /// On its board. Equal scores share one.
     pub rank: usize,
-    /// Of the mean, against that of the board's first entry.
+    /// Of the mean, against that of the board's first model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub against_best: Option<Gap>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost_per_pass: Option<f64>,
     #[serde(skip)]
     margin: Option<Margin>,
+    /// Than the entry that it is set against.
+    #[serde(skip)]
+    has_other_tasks: bool,
     #[serde(skip)]
     standing: Standing,
     #[serde(skip)]
@@ -90,6 +95,7 @@ impl RankedModel {
                 .cost_per_pass()
                 .filter(|_| standing.reach().is_none()),
             margin: None,
+            has_other_tasks: false,
             strength: standing
                 .reach()
                 .cloned()
@@ -148,7 +154,10 @@ impl RankedModel {
     }
 
     fn cells(&self) -> Vec<String> {
-        let [difference, verdict] = Margin::cells(self.margin.as_ref());
+        let [difference, mut verdict] = Margin::cells(self.margin.as_ref());
+        if let Some(gap) = self.against_best.filter(|_| self.has_other_tasks) {
+            verdict += &format!(", with {} paired", counted(gap.tasks, "task"));
+        }
         vec![
             self.rank.to_string(),
             label(&self.model, self.control),
@@ -189,10 +198,11 @@ impl Ranking {
                 .clone()
                 .filter(|other| other.score > model.score)
                 .count();
-            model.margin = above
-                .clone()
-                .next()
-                .and_then(|best| model.strength.against(&best.strength));
+            // A control is a yardstick, and no model to be chosen.
+            let best = above.clone().find(|other| model.control || !other.control);
+            model.margin = best.and_then(|best| model.strength.against(&best.strength));
+            let digest = |model: &RankedModel| model.strength.record().map(Record::digest);
+            model.has_other_tasks = best.is_some_and(|best| digest(best) != digest(model));
             model.against_best = model.margin.as_ref().and_then(Margin::gap);
         }
         Self { models, notes }

@@ -130,7 +130,10 @@ pub async fn hand_in(
         score: None,
         ranked: false,
         duplicate,
-        note: format!("handed in, to be ranked from {} on", round.notice.deadline),
+        note: format!(
+            "handed in; its scores show on the round's page from {} on",
+            round.notice.deadline
+        ),
     }))
 }
 

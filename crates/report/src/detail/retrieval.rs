@@ -28,6 +28,21 @@ pub struct Subset {
 }
 
 impl RetrievalDetail {
+    pub fn overall_in_first_three_and_five(&self) -> [f64; 2] {
+        let rows: usize = self.subsets.iter().map(|subset| subset.rows).sum();
+        let mean = |figure: fn(&Subset) -> f64| {
+            let weighted = self
+                .subsets
+                .iter()
+                .map(|subset| figure(subset) * subset.rows as f64);
+            weighted.sum::<f64>() / rows as f64
+        };
+        [
+            mean(|subset| subset.top_three),
+            mean(|subset| subset.top_five),
+        ]
+    }
+
     pub fn of(results: &Results, retriever: &RetrieverOptions) -> Self {
         let groups = results.grouped(|task, _| {
             let task = task.rank()?;

@@ -55,7 +55,7 @@ fn headline(leader: &Contender, close: &[Rival], count: usize) -> String {
         [] => format!("{} is the best of the {count}.", leader.name),
         _ if close.iter().all(|rival| rival.margin.lead() > 0.0) => {
             format!(
-                "{} leads, but {} may be as good.",
+                "{} leads, but there are too few tasks to tell it from {}.",
                 leader.name,
                 listed(&names(close))
             )

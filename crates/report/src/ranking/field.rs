@@ -138,39 +138,24 @@ impl Field {
         })
     }
 
-    /// By the margin over the best of the largest runs. So a run that has only some of the tasks
-    /// is placed by those, and gains nothing if they are easy.
+    /// By how many others each is ahead of, and then by its own figure. So a run that has only some
+    /// of the tasks gains nothing if they are easy, and one that is ahead of all is first.
     fn put_in_order(&mut self) {
-        let size = |entrant: &Entrant| {
-            (
-                entrant.tasks(),
-                entrant.strength.record().map_or(0.0, Record::score),
-            )
+        let has_same_tasks = self.same_tasks().is_some();
+        let standing = |entrant: &Entrant| {
+            let others = self.entrants.iter().filter(|_| !has_same_tasks);
+            let leads =
+                others.filter_map(|other| Some(entrant.strength.against(&other.strength)?.lead()));
+            let balance: i32 = leads
+                .map(|lead| i32::from(lead > 0.0) - i32::from(lead < 0.0))
+                .sum();
+            (balance, entrant.strength.figure())
         };
-        let largest = self
-            .entrants
-            .iter()
-            .max_by(|a, b| size(a).partial_cmp(&size(b)).expect("a score is a number"));
-        let Some(yardstick) = largest.map(|entrant| entrant.strength.clone()) else {
-            return;
-        };
-        let lead = |entrant: &Entrant| {
-            entrant
-                .strength
-                .against(&yardstick)
-                .map_or(0.0, |margin| margin.lead() + 0.0)
-        };
-        let mut led = Vec::from_iter(
-            self.entrants
-                .drain(..)
-                .map(|entrant| (lead(&entrant), entrant)),
-        );
-        led.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        let leads = Vec::from_iter(led.iter().map(|(lead, _)| *lead));
-        for (lead, entrant) in led {
-            let rank = 1 + leads.partition_point(|other| *other > lead);
-            self.entrants.push(Entrant { rank, ..entrant });
+        let standings = Vec::from_iter(self.entrants.iter().map(standing));
+        for (entrant, own) in self.entrants.iter_mut().zip(&standings) {
+            entrant.rank = 1 + standings.iter().filter(|other| *other > own).count();
         }
+        self.entrants.sort_by_key(|entrant| entrant.rank);
     }
 
     pub fn against_best(&self, entrant: &Entrant) -> Option<Margin> {

@@ -26,6 +26,13 @@ impl Strength {
         }
     }
 
+    pub fn figure(&self) -> f64 {
+        match self {
+            Self::Score(record) => record.score(),
+            Self::Reach(reach) => reach.figure(),
+        }
+    }
+
     pub fn record(&self) -> Option<&Record> {
         match self {
             Self::Score(record) => Some(record),

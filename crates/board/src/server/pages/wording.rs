@@ -47,7 +47,7 @@ pub fn rules(board: &Board) -> Markup {
             }
             Board::Seeded { .. } => {
                 "A run is the 30 tasks of one seed. An entry's score comes from a " a href="/method#formula" { "formula" }
-                " that drops its bad runs; its mean counts them all. Senders choose their seeds."
+                " that drops its outliers, high or low, and its weaker runs, so it can flatter an uneven model. The mean counts every run, and its interval is over those runs. Senders choose their seeds."
             }
             Board::Rows { data, .. } => {
                 "All entries answered " a href={ "/data/" (data) } { "the rows of " (data) } ", and the first run of each counts."

@@ -6,6 +6,7 @@ use sqlx::query;
 use super::database::Store;
 use super::entries::{lock_entry, refresh_entry};
 use super::stored_run::StoredRun;
+use crate::names::Board;
 
 impl Store {
     /// `id` may be as short as the site prints it, or a page's address. Gives the run as it was.
@@ -13,11 +14,18 @@ impl Store {
         let run = self.only_run_named(id).await?;
         let mut transaction = self.pool.begin().await?;
         lock_entry(&mut transaction, &run.board, &run.model).await?;
-        query("UPDATE runs SET hidden = $1 WHERE id = $2")
-            .bind(i64::from(hidden))
-            .bind(&run.id)
-            .execute(&mut *transaction)
-            .await?;
+        // Without its worst seed, an attempt at a round would rise.
+        let is_attempt = matches!(Board::named(&run.board), Some(Board::Sealed { .. }));
+        query(
+            "UPDATE runs SET hidden = $1 WHERE board = $2 AND model = $3 AND (id = $4 OR $5 = 1)",
+        )
+        .bind(i64::from(hidden))
+        .bind(&run.board)
+        .bind(&run.model)
+        .bind(&run.id)
+        .bind(i64::from(is_attempt))
+        .execute(&mut *transaction)
+        .await?;
         refresh_entry(&mut transaction, &run.board, &run.model).await?;
         transaction.commit().await?;
         Ok(run)

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use repobench_edit::reach::DEFAULT_TASKS;
-use repobench_report::printable;
+use repobench_report::is_all_visible;
 use repobench_run::{Benchmark, MOST_TURNS, Mode};
 
 use crate::upload::{FORMAT_VERSION, Upload};
@@ -62,14 +62,10 @@ pub fn check_model(name: &str) -> Result<(), String> {
 }
 
 pub fn check_name(whose: &str, name: &str) -> Result<(), String> {
-    let is_name = (1..=MOST_NAME_BYTES).contains(&name.len())
-        && name.trim() == name
-        && printable(name) == name
-        && !name.contains(['\n', '\t']);
-    if is_name {
+    if name.len() <= MOST_NAME_BYTES && is_all_visible(name) {
         return Ok(());
     }
     Err(format!(
-        "{whose} name must be 1 to {MOST_NAME_BYTES} bytes of printable text, with no space at either end"
+        "{whose} name must be 1 to {MOST_NAME_BYTES} bytes of visible characters, with single spaces between words"
     ))
 }

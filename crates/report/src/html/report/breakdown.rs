@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{Markup, html};
 use repobench_common::Reason;
 
-use super::roster::Member;
+use super::roster::{Member, key};
 use crate::glossary::{meaning_of, meaning_of_value, reason_label};
 use crate::outcome::Outcome;
 use crate::wording::NaturalName;
@@ -118,6 +118,7 @@ fn matrix(title: &str, filter: &str, members: &[&Member], rows: &[Row]) -> Marku
                 thead { tr { th { (filter) } @for member in members { th.num { (member.badge()) } } } }
                 tbody { @for row in rows { (matrix_row(filter, members, row)) } }
             } }
+            @if width > MOST_WIDTH_ON_A_PHONE { (key(members)) }
         }
     }
 }

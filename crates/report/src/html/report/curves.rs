@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use repobench_edit::reach::{MAX_STEPS, ReachFamily};
 
 use super::roster::{Member, key};
+use crate::glossary::meaning_of_value;
 use crate::reach::{FamilyReach, ReachDetail};
 
 const TOP_RUNG: u32 = MAX_STEPS.ilog2();
@@ -21,7 +22,7 @@ pub fn curves(members: &[&Member]) -> Markup {
     html! {
         section.card {
             h3 { "The share of tasks passed, by steps" }
-            div.panels { @for family in families { (family_chart(family, members)) } }
+            div.panels { @for family in families { div { (family_chart(family, members)) p.note { (meaning_of_value(&family.to_string()).unwrap_or_default()) } } } }
             (key(members))
             p.note {
                 "A line is the fitted curve, and a reach is where it crosses one half. "

@@ -11,6 +11,7 @@ use crate::html::page::page;
 use crate::results::Results;
 use crate::run_view::headline;
 use crate::summary::Summary;
+use crate::wording::counted;
 
 const TITLE: &str = "Benchmark report";
 const SCRIPTS: [&str; 5] = [
@@ -50,6 +51,7 @@ fn overview(roster: &Roster) -> Markup {
     );
     html! {
         h1 tabindex="-1" { (TITLE) }
+        p.muted { (counted(roster.members.len(), "run")) ", the latest from " (latest_day(roster)) "." }
         @if !unscored.is_empty() { (without_a_score(&unscored)) }
         @if roster.fields.len() > 1 {
             p.muted { "These runs fall into " (roster.fields.len()) " groups. Figures of different groups cannot be compared." }
@@ -58,11 +60,24 @@ fn overview(roster: &Roster) -> Markup {
     }
 }
 
+fn latest_day<'a>(roster: &Roster<'a>) -> &'a str {
+    let times = roster
+        .members
+        .iter()
+        .map(|member| &member.results.folder.manifest.created);
+    times
+        .filter_map(|time| time.split('T').next())
+        .max()
+        .unwrap_or_default()
+}
+
 fn without_a_score(members: &[&Member]) -> Markup {
     html! {
         section.card.notice {
             @for member in members {
-                p { (member.link()) " is not ranked. " (headline(member.summary)) }
+                p { (member.link()) " is not ranked. " (headline(member.summary))
+                    @if let Some(fault) = member.results.faults.last() { " The last " a href=(member.tasks(&[("result", "fault")])) { "fault" } " was: " (fault) }
+                }
             }
         }
     }

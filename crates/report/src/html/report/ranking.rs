@@ -13,7 +13,8 @@ use crate::html::parts::{conclusion_card, score_bar};
 use crate::overview::{conclusion_of, last_column, title_of};
 use crate::ranking::{Conclusion, Entrant, Field, Margin};
 use crate::run_view::headline;
-use crate::wording::dollars;
+use crate::summary::{Detail, Summary};
+use crate::wording::{dollars, figure};
 
 pub fn field_section(roster: &Roster, field: &Field) -> Markup {
     let members = roster.members_of(field);
@@ -70,6 +71,24 @@ fn links(field: &Field, members: &[&Member]) -> Markup {
     }
 }
 
+fn other_figures(summary: &Summary) -> Option<String> {
+    match &summary.detail {
+        Detail::Lines(lines) => Some(format!(
+            "ES {}, CodeBLEU {}",
+            figure(lines.es, 1),
+            figure(lines.codebleu, 1)
+        )),
+        Detail::Retrieval(retrieval) => {
+            let [three, five] = retrieval.overall_in_first_three_and_five();
+            Some(format!("acc@3 {three:.1}, acc@5 {five:.1}"))
+        }
+        Detail::Edit(_) | Detail::Reach(_) => Some(format!(
+            "{:.1} at the first turn",
+            summary.first_turn_score?
+        )),
+    }
+}
+
 struct Ranking<'a> {
     field: &'a Field,
     members: &'a [&'a Member<'a>],
@@ -119,6 +138,7 @@ impl Ranking<'_> {
                 td.figure data-label=(Primer::of(self.field.question).figure) {
                     b { (summary.figure_text()) } " " span.muted { "(" (summary.interval_text()) ")" }
                     @if let (Some(score), None) = (summary.score, summary.reach()) { (score_bar(score, summary.score_interval())) }
+                    @if let Some(others) = other_figures(summary) { div.muted { (others) } }
                 }
                 @if self.members.len() > 1 { td data-label=[(!self.is_best(entrant)).then_some("against the best")] { (self.against_best(entrant)) } }
                 @if self.members.len() > 2 { td data-label="clearly ahead of" { (self.beaten_by(entrant)) } }

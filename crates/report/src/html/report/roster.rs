@@ -8,7 +8,7 @@ use crate::results::Results;
 use crate::summary::Summary;
 
 /// As many as the style sheet has.
-const COLOURS: usize = 6;
+const COLOURS: usize = 8;
 const LETTERS: usize = 26;
 
 pub struct Roster<'a> {

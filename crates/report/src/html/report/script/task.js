@@ -24,14 +24,16 @@ async function taskView(id, filters) {
     const back = element("a", { href: "#/tasks" }, "See the list.");
     return [element("h1", { tabIndex: -1 }, "No such task"), element("p", {}, `This report has no task ${id}. `, back)];
   }
-  const references = task.answers.flatMap((answer) => [answer.shown, answer.prompt]);
+  // The answers that the reader came for stand first.
+  const answers = task.answers.toSorted((a, b) => fitsAnswer(b, filters) - fitsAnswer(a, filters));
+  const references = answers.flatMap((answer) => [answer.shown, answer.prompt]);
   const [asked, ...texts] = await storedTexts([task.asked, ...references]);
   return [
     neighbours(task, filters),
     element("h1", { tabIndex: -1 }, task.id),
     task.answers.length > 1 ? element("p", {}, resultChips(task)) : "",
     fromHtml(asked),
-    ...task.answers.map((answer, at) => answerCard(answer, task, texts[2 * at], texts[2 * at + 1])),
+    ...answers.map((answer, at) => answerCard(answer, task, texts[2 * at], texts[2 * at + 1])),
   ];
 }
 
