@@ -28,7 +28,7 @@ pub struct ModelChoice {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    pub settings: Settings,
 }
 
 impl ModelChoice {

@@ -5,15 +5,18 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use repobench_completion::mine::{MineOptions, Repository};
-use repobench_completion::{ParquetRows, Row};
+use clap::ValueEnum;
+use repobench_completion::mine::{MineOptions, Repository, Skip};
+use repobench_completion::{LANGUAGES, ParquetRows, Row};
+use repobench_syntax::Language;
 
 use super::output::{Status, tell, wrong_usage};
 
 const EXAMPLE: &str = "\
 Example:
-  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --out rows.parquet";
+  repobench mine path/to/repo --since 2026-06-01 --per-file 5 --sensible --out rows.parquet";
 
+const SENSIBLE_PER_COMMIT: usize = 10;
 const BUFFER_BYTES: usize = 1 << 16;
 const MAX_SKIPPED_NAMES: usize = 5;
 
@@ -26,17 +29,52 @@ pub struct Mine {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The most rows of each setting from one file
-    #[arg(long, value_name = "N|all", default_value = "1", value_parser = per_file)]
+    #[arg(long, value_name = "N|all", default_value = "1", value_parser = count_or_all)]
     per_file: usize,
     /// Only lines written on or after this day, by git history, as YYYY-MM-DD
     #[arg(long, value_name = "DATE")]
     since: Option<jiff::civil::Date>,
+    /// Record each row's date and commit, as --since does
+    #[arg(long)]
+    history: bool,
+    /// Only these languages: python, java, typescript, go, rust [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "L,..", value_parser = language)]
+    language: Vec<Language>,
+    /// Hide lines only of files that match a pattern, written as in .gitignore
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+    /// Hide no line of files that match a pattern. They still give snippets
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Hide no lines of these kinds
+    #[arg(
+        long,
+        value_delimiter = ',',
+        value_name = "KIND,..",
+        ignore_case = true
+    )]
+    skip: Vec<Skip>,
+    /// The most rows whose lines one commit wrote
+    #[arg(long, value_name = "N|all", value_parser = count_or_all)]
+    per_commit: Option<usize>,
+    /// Skip every kind and, with --since or --history, take at most 10 rows from a commit
+    #[arg(long)]
+    sensible: bool,
     /// Decides which lines are drawn and how candidates are shuffled
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }
 
-fn per_file(text: &str) -> Result<usize, &'static str> {
+fn language(name: &str) -> Result<Language, &'static str> {
+    let language = name
+        .trim()
+        .parse()
+        .ok()
+        .filter(|language| LANGUAGES.contains(language));
+    language.ok_or("expected python, java, typescript, go or rust")
+}
+
+fn count_or_all(text: &str) -> Result<usize, &'static str> {
     if text.eq_ignore_ascii_case("all") {
         return Ok(usize::MAX);
     }
@@ -102,18 +140,43 @@ impl Mine {
         Ok(out.flush()?)
     }
 
-    fn mine(&self, mut write: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+    fn options(&self) -> MineOptions {
         let mut options = MineOptions::default();
         options.per_file = self.per_file;
         options.since = self.since;
         options.seed = self.seed;
+        options.dated = self.history;
+        options.languages = self.language.clone();
+        options.include = self.include.clone();
+        options.exclude = self.exclude.clone();
+        options.skip = self.skip.clone();
+        options.per_commit = self.per_commit;
+        if self.sensible {
+            options.skip = Skip::value_variants().to_vec();
+            let has_history = self.history || self.since.is_some();
+            options.per_commit = self
+                .per_commit
+                .or(has_history.then_some(SENSIBLE_PER_COMMIT));
+        }
+        options
+    }
+
+    fn mine(&self, mut write: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let options = self.options();
+        let has_filters =
+            !(options.skip.is_empty() && self.include.is_empty() && self.exclude.is_empty());
+        let which = if has_filters {
+            "that the filters keep "
+        } else {
+            ""
+        };
         let mut total = 0;
         for path in &self.repositories {
             total += mine_repository(path, &options, &mut write)?;
         }
         ensure!(
             total > 0 || self.since.is_some(),
-            "no rows: no file uses a definition from another file of its repository"
+            "no rows: no file {which}uses a definition from another file of its repository"
         );
         Ok(())
     }

@@ -30,10 +30,12 @@ pub fn path_words(path: &str) -> impl Iterator<Item = &str> {
     path.split(|c: char| !c.is_alphanumeric())
 }
 
+/// `go` and `rust` are words too, so only a folder of just that name stands for them.
 fn language_in(part: &str) -> Option<Language> {
     LANGUAGES.into_iter().find(|language| {
         let name = language.to_string();
-        path_words(part).any(|word| word == name)
+        let is_official = matches!(language, Language::Python | Language::Java);
+        part == name || (is_official && path_words(part).any(|word| word == name))
     })
 }
 

@@ -4,8 +4,14 @@ use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-/// The languages that RepoBench has rows in.
-pub const LANGUAGES: [Language; 2] = [Language::Python, Language::Java];
+/// The languages that rows can be in.
+pub const LANGUAGES: [Language; 5] = [
+    Language::Python,
+    Language::Java,
+    Language::TypeScript,
+    Language::Go,
+    Language::Rust,
+];
 /// The `gold_snippet_index` of a row whose hidden line uses no candidate.
 pub const NO_GOLD: i64 = -1;
 /// With a row's id, it decides how strategies and retrievers shuffle the row's candidates.
@@ -82,12 +88,17 @@ pub struct Row {
     pub created_at: String,
     /// The class of `token_num`, from `2k` to `128k`.
     pub level: String,
-    /// Python or Java.
+    /// The file's language.
     pub language: Language,
     /// What kind of line is hidden.
     pub setting: Setting,
     /// The number of the hidden line in its file, from 1; 0 if unknown.
     pub line: u64,
+    /// The file below the hidden line. The official rows do not have it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suffix: Option<String>,
+    /// The commit that wrote the hidden line, if known.
+    pub commit: String,
     #[serde(skip)]
     pub(crate) layout: Layout,
 }

@@ -7,6 +7,7 @@ use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
+use crate::cutter::{Cutter, NEWLINE_TOKENS};
 use crate::row::{Row, SHUFFLE_SEED};
 use crate::text::last_lines;
 
@@ -14,9 +15,6 @@ pub const PAPER_BUDGET: usize = 6_400;
 /// The paper gives the file one part in four: 1,600 of 6,400 tokens.
 const BUDGET_PARTS: usize = 4;
 const FILE_LINES: usize = 60;
-const NEWLINE_TOKENS: usize = 1;
-/// What a block that is cut short leaves unused.
-const SPARE_TOKENS: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Display, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -50,6 +48,10 @@ impl Strategy {
 
     pub fn needs_retriever(self) -> bool {
         matches!(self, Self::BestFirst | Self::BestLast)
+    }
+
+    pub(crate) fn puts_best_last(self) -> bool {
+        matches!(self, Self::BestLast | Self::GoldFilledTail)
     }
 
     /// `ranking` lists the candidates best first, for the strategies that need it.
@@ -94,7 +96,7 @@ impl Strategy {
     }
 
     /// The candidates on offer, with the one that most deserves room first.
-    fn order(self, id: &str, row: &Row, ranking: &[usize]) -> Vec<usize> {
+    pub(crate) fn order(self, id: &str, row: &Row, ranking: &[usize]) -> Vec<usize> {
         match self {
             Self::NoContext => Vec::new(),
             Self::GoldOnly => Vec::from_iter(row.gold()),
@@ -149,49 +151,4 @@ fn commented_block(row: &Row, candidate: usize) -> String {
         block.extend(["\n", mark, " ", line]);
     }
     block
-}
-
-/// Cuts texts to a number of tokens.
-struct Cutter<'a> {
-    tokenizer: &'a Tokenizer,
-}
-
-impl Cutter<'_> {
-    fn count(&self, text: &str) -> Result<usize> {
-        Ok(self.tokenizer.encode(text, false)?.len())
-    }
-
-    fn head<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
-        let starts = self.tokenizer.starts(text)?;
-        let end = starts.get(tokens).copied().unwrap_or(text.len());
-        Ok(&text[..text.floor_char_boundary(end)])
-    }
-
-    fn tail<'t>(&self, text: &'t str, tokens: usize) -> Result<&'t str> {
-        let starts = self.tokenizer.starts(text)?;
-        if starts.len() <= tokens {
-            return Ok(text);
-        }
-        let first_kept = starts.len() - tokens;
-        let start = starts.get(first_kept).copied().unwrap_or(text.len());
-        Ok(&text[text.ceil_char_boundary(start)..])
-    }
-
-    /// Takes blocks until one does not fit, and of that one its start.
-    fn fill(&self, blocks: impl Iterator<Item = String>, mut room: usize) -> Result<Vec<String>> {
-        let mut taken = Vec::new();
-        for block in blocks {
-            let cost = self.count(&block)? + NEWLINE_TOKENS;
-            if cost > room {
-                let head = self.head(&block, room.saturating_sub(SPARE_TOKENS))?;
-                if !head.is_empty() {
-                    taken.push(head.to_owned());
-                }
-                break;
-            }
-            room -= cost;
-            taken.push(block);
-        }
-        Ok(taken)
-    }
 }

@@ -6,9 +6,12 @@ use repobench_model::{Answer, Prompt, Request};
 use repobench_syntax::Language;
 use serde::{Deserialize, Serialize};
 
+use crate::cutter::Cutter;
 use crate::extract::{self, Rules};
+use crate::infill::{self, Infill};
 use crate::metrics::similarity::{Similarity, exact_match};
 use crate::prompt;
+use crate::reading::Reading;
 use crate::row::{Layout, Row, Setting};
 use crate::strategy::{PAPER_BUDGET, Strategy};
 use crate::tokenizer::LazyTokenizer;
@@ -21,9 +24,20 @@ pub struct PromptOptions {
     pub strategy: Option<Strategy>,
     pub budget: usize,
     pub tokenizer: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub infill: Option<Infill>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_final_newline: bool,
 }
 
 impl PromptOptions {
+    pub fn reading(&self) -> Reading {
+        Reading {
+            after_newline: self.no_final_newline,
+            to_marker: self.infill.is_some(),
+        }
+    }
+
     pub fn default_budget(strategy: Option<Strategy>) -> usize {
         if strategy.is_some() {
             PAPER_BUDGET
@@ -44,6 +58,8 @@ pub struct LineTask {
     pub file_path: String,
     pub next_line: String,
     pub prompt: Prompt,
+    #[serde(default, skip_serializing_if = "Reading::is_whole")]
+    pub reading: Reading,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -66,29 +82,25 @@ impl LineTask {
         options: &PromptOptions,
         tokenizer: &LazyTokenizer,
     ) -> Result<Self> {
-        let text = match options.strategy {
-            None => prompt::official(&row, tokenizer, options.budget)?,
-            Some(strategy) => {
-                ensure!(
-                    row.layout == Layout::Snippets,
-                    "row {id} has its context as one text, so there is nothing to retrieve. \
-                     Use `run complete`"
-                );
-                strategy.prompt(&id, &row, ranking, tokenizer.get()?, options.budget)?
-            }
+        ensure!(
+            options.strategy.is_none() || row.layout == Layout::Snippets,
+            "row {id} has its context as one text, so there is nothing to retrieve. \
+             Use `run complete`"
+        );
+        let prompt = match options.infill {
+            Some(infill) => infill_prompt(infill, &id, &row, ranking, options, tokenizer)?,
+            None => next_line_prompt(&id, &row, ranking, options, tokenizer)?,
         };
-        Ok(Self::with_prompt(id, row, &text, options.chat))
+        Ok(Self {
+            reading: options.reading(),
+            ..Self::with_prompt(id, row, prompt)
+        })
     }
 
-    pub fn with_prompt(id: String, row: Row, text: &str, chat: bool) -> Self {
+    fn with_prompt(id: String, row: Row, prompt: Prompt) -> Self {
         let rules = match row.layout {
             Layout::Snippets | Layout::Commented(_) => Rules::RepoBench,
             Layout::LongBench(_) => Rules::LongBench,
-        };
-        let prompt = if chat {
-            Prompt::Chat(prompt::chat(row.language, text))
-        } else {
-            Prompt::Raw(text.to_owned())
         };
         Self {
             id,
@@ -100,15 +112,20 @@ impl LineTask {
             file_path: row.file_path,
             next_line: row.next_line,
             prompt,
+            reading: Reading::default(),
         }
     }
 
     pub fn request(&self) -> Request {
         let language = self.language;
-        let is_plain = matches!(self.prompt, Prompt::Raw(_)) && self.rules == Rules::RepoBench;
+        let is_plain = !matches!(self.prompt, Prompt::Chat(_)) && self.rules == Rules::RepoBench;
+        let reading = self.reading;
+        let next_line = self.next_line.clone();
         Request {
-            is_enough: Box::new(move |text| is_enough(text, language, is_plain)),
-            ..Request::new(self.prompt.clone(), &self.next_line)
+            is_enough: Box::new(move |text| {
+                is_enough(reading.of(text, &next_line), language, is_plain)
+            }),
+            ..Request::new(self.prompt.clone(), &reading.reply_for(&self.next_line))
         }
     }
 
@@ -140,7 +157,7 @@ impl LineTask {
     /// The row's own file, as the official prompt shows it. It needs no tokenizer.
     pub fn without_snippets(id: String, row: Row) -> Self {
         let text = prompt::without_snippets(&row);
-        Self::with_prompt(id, row, &text, false)
+        Self::with_prompt(id, row, Prompt::Raw(text))
     }
 
     fn code_in(&self, reply: &str) -> String {
@@ -149,9 +166,54 @@ impl LineTask {
                 let shown = messages.last().map_or("", |message| &message.content);
                 extract::chat_code(reply, shown)
             }
-            Prompt::Raw(_) => reply.to_owned(),
+            Prompt::Raw(_) | Prompt::Infill(_) => {
+                self.reading.of(reply, &self.next_line).to_owned()
+            }
         }
     }
+}
+
+fn next_line_prompt(
+    id: &str,
+    row: &Row,
+    ranking: &[usize],
+    options: &PromptOptions,
+    tokenizer: &LazyTokenizer,
+) -> Result<Prompt> {
+    let text = match options.strategy {
+        None => prompt::official(row, tokenizer, options.budget)?,
+        Some(strategy) => strategy.prompt(id, row, ranking, tokenizer.get()?, options.budget)?,
+    };
+    Ok(if options.chat {
+        Prompt::Chat(prompt::chat(row.language, &text))
+    } else if options.no_final_newline {
+        Prompt::Raw(text.trim_end().to_owned())
+    } else {
+        Prompt::Raw(text)
+    })
+}
+
+fn infill_prompt(
+    infill: Infill,
+    id: &str,
+    row: &Row,
+    ranking: &[usize],
+    options: &PromptOptions,
+    tokenizer: &LazyTokenizer,
+) -> Result<Prompt> {
+    let layout = infill::Layout {
+        infill,
+        order: match options.strategy {
+            Some(strategy) => strategy.order(id, row, ranking),
+            None => (0..row.context.len()).collect(),
+        },
+        puts_best_last: options.strategy.is_some_and(Strategy::puts_best_last),
+        has_final_newline: !options.no_final_newline,
+        cutter: Cutter {
+            tokenizer: tokenizer.get()?,
+        },
+    };
+    layout.prompt(id, row, options.budget)
 }
 
 /// Whether more text could no longer change the verdict.

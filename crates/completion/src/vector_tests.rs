@@ -169,6 +169,7 @@ fn rankings() {
             tokenizer: DEFAULT_TOKENIZER.into(),
             encoder: String::new(),
             encoder_url: None,
+            command: None,
         };
         let rankings = Retriever::new(&options).unwrap().rank_all(&rows).unwrap();
         for vector in vectors("standin/rankings.jsonl") {

@@ -41,7 +41,7 @@ pub fn request(settings: &Settings, id: &str, prompt: &Prompt) -> Result<Value> 
             let url = adapter.url("/v1", settings);
             Ok(json!({ "custom_id": id, "method": "POST", "url": url, "body": body }))
         }
-        Adapter::Google | Adapter::OllamaChat | Adapter::OllamaRaw => bail!(
+        Adapter::Google | Adapter::OllamaChat | Adapter::OllamaRaw | Adapter::LlamaInfill => bail!(
             "batch files are written for openai/ and anthropic/ models, not for {}",
             settings.model
         ),

@@ -70,7 +70,7 @@ async fn answer(child: &mut Child) -> io::Result<Result<Answer, Fault>> {
     Ok(Err(fault_of(status, &stderr.await?)))
 }
 
-async fn end_of(mut stderr: Option<ChildStderr>) -> Vec<u8> {
+pub async fn end_of(mut stderr: Option<ChildStderr>) -> Vec<u8> {
     let mut kept = Vec::new();
     while let Some(stderr) = &mut stderr
         && let Ok(1..) = stderr.read_buf(&mut kept).await

@@ -7,6 +7,7 @@ pub mod batch;
 mod claude;
 mod command;
 mod control;
+mod coprocess;
 mod dialogue;
 mod embeddings;
 #[cfg(feature = "local")]
@@ -32,6 +33,7 @@ pub mod surrogates;
 pub mod tokens;
 
 pub use answer::{Answer, Remark, Usage};
+pub use coprocess::Coprocess;
 pub use dialogue::{Dialogue, Offer, Response, Turn};
 pub use embeddings::Embeddings;
 pub use errors::diagnosis::{confirm_overflow, is_known_refusal};
@@ -41,6 +43,6 @@ pub use model::{Account, Model, NO_FINISH_REASON};
 pub use network::{block_on, client_builder};
 pub use prices::Prices;
 pub use provider::Provider;
-pub use request::{Prompt, Request};
+pub use request::{Gap, OtherFile, Prompt, Request};
 pub use secrets::Secrets;
 pub use settings::{Api, DEFAULT_MODEL, Settings};

@@ -14,6 +14,32 @@ pub enum Prompt {
     Chat(Vec<Message>),
     /// Text for a base model to continue.
     Raw(String),
+    Infill(Gap),
+}
+
+/// A gap for a provider's infill API to fill.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Gap {
+    pub prefix: String,
+    pub suffix: String,
+    /// For an API that takes other files apart from the prefix.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<OtherFile>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct OtherFile {
+    pub filename: String,
+    pub text: String,
+}
+
+impl Gap {
+    /// For a reader: no API is sent this.
+    fn shown(&self) -> String {
+        let file = |file: &OtherFile| format!("[{}]\n{}\n", file.filename, file.text);
+        let files: String = self.files.iter().map(file).collect();
+        format!("{files}{}[the gap]{}", self.prefix, self.suffix)
+    }
 }
 
 impl Prompt {
@@ -21,6 +47,7 @@ impl Prompt {
         match self {
             Self::Chat(messages) => Message::joined(messages),
             Self::Raw(text) => text.clone(),
+            Self::Infill(gap) => gap.shown(),
         }
     }
 
@@ -28,6 +55,7 @@ impl Prompt {
         match self {
             Self::Chat(messages) => messages.iter().map(|message| message.content.len()).sum(),
             Self::Raw(text) => text.len(),
+            Self::Infill(gap) => gap.shown().len(),
         }
     }
 }

@@ -18,7 +18,8 @@ const DEFAULT_OUTPUT_LIMIT: u32 = 32_000;
 /// What the default limit leaves for the reply, after a budget for reasoning.
 const LEAST_ROOM_FOR_REPLY: u32 = 8_000;
 /// Where each API's request holds the output limit.
-const LIMIT_PLACES: [&str; 5] = [
+const LIMIT_PLACES: [&str; 6] = [
+    "/n_predict",
     "/max_tokens",
     "/max_completion_tokens",
     "/max_output_tokens",
@@ -46,6 +47,15 @@ pub enum Api {
     /// Raw text for a base model to continue
     #[value(alias = "raw")]
     Completions,
+    /// What `--infill api` chooses.
+    #[value(skip)]
+    Infill,
+}
+
+impl Api {
+    pub fn takes_messages(self) -> bool {
+        matches!(self, Self::Chat | Self::Responses)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -262,7 +272,15 @@ impl Settings {
 
     pub fn takes_tools(&self) -> bool {
         let has_no_api = [Provider::Local, Provider::Cmd, Provider::Agent];
-        self.api != Some(Api::Completions) && !has_no_api.iter().any(|one| self.is(*one))
+        self.api.is_none_or(Api::takes_messages) && !has_no_api.iter().any(|one| self.is(*one))
+    }
+
+    /// Whether its provider has an API that takes a suffix. A control needs none.
+    pub fn may_have_infill_api(&self) -> bool {
+        use Provider::{Agent, Anthropic, Cmd, Google, Local};
+        ![Anthropic, Google, Local, Cmd, Agent]
+            .iter()
+            .any(|one| self.is(*one))
     }
 
     pub fn needs_reach_tasks(&self) -> bool {

@@ -37,10 +37,14 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command, input: String) -> Result<Self, Fault> {
-        let mut child = command
-            .spawn()
+        let mut process = Self::spawn(command)
             .map_err(|error| Fault::Fatal(format!("cannot start the command: {error}")))?;
-        tokio::spawn(feed(child.stdin.take(), input));
+        tokio::spawn(feed(process.child.stdin.take(), input));
+        Ok(process)
+    }
+
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let child = command.spawn()?;
         Ok(Self {
             group: child.id(),
             child,

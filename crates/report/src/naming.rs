@@ -43,7 +43,7 @@ pub fn entry_name(manifest: &Manifest) -> String {
 
 fn of_retriever(options: &RetrieverOptions) -> Option<String> {
     let is_usual = options.query_lines == usize::from(DEFAULT_QUERY_LINES);
-    (!is_usual && options.method != Method::Random)
+    (!is_usual && ![Method::Random, Method::Cmd].contains(&options.method))
         .then(|| format!("query lines {}", options.query_lines))
 }
 
@@ -57,7 +57,12 @@ fn of_prompt(prompt: &PromptOptions, manifest: &Manifest) -> impl Iterator<Item 
         (*budget != PromptOptions::default_budget(prompt.strategy))
             .then(|| format!("budget {budget}")),
         has_own_tokenizer.then(|| format!("tokens of {tokenizer}")),
-        (api == Some(Api::Completions)).then(|| "raw prompt".to_owned()),
+        (api == Some(Api::Completions) && prompt.reading().is_whole())
+            .then(|| "raw prompt".to_owned()),
+        prompt.infill.map(|infill| format!("infill {infill}")),
+        prompt
+            .no_final_newline
+            .then(|| "no final newline".to_owned()),
     ];
     conditions.into_iter().flatten()
 }

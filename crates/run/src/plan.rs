@@ -57,6 +57,30 @@ impl Plan {
         }
     }
 
+    pub fn data(&self) -> Option<&DataOptions> {
+        match self {
+            Self::Retrieve { data, .. }
+            | Self::Complete { data, .. }
+            | Self::Pipeline { data, .. } => Some(data),
+            Self::Edit { .. } | Self::Reach { .. } => None,
+        }
+    }
+
+    pub fn prompt(&self) -> Option<&PromptOptions> {
+        match self {
+            Self::Complete { prompt, .. } | Self::Pipeline { prompt, .. } => Some(prompt),
+            _ => None,
+        }
+    }
+
+    pub fn retriever(&self) -> Option<&RetrieverOptions> {
+        match self {
+            Self::Retrieve { retriever, .. } => Some(retriever),
+            Self::Pipeline { retriever, .. } => retriever.as_ref(),
+            _ => None,
+        }
+    }
+
     pub fn round(&self) -> Option<&Entrance> {
         match self {
             Self::Edit {
@@ -90,6 +114,16 @@ impl Plan {
             {
                 3
             }
+            Self::Complete { prompt, .. } | Self::Pipeline { prompt, .. }
+                if !prompt.reading().is_whole() =>
+            {
+                3
+            }
+            Self::Retrieve { retriever, .. }
+            | Self::Pipeline {
+                retriever: Some(retriever),
+                ..
+            } if retriever.command.is_some() => 3,
             Self::Reach { .. } => 2,
             Self::Edit { .. }
             | Self::Retrieve { .. }

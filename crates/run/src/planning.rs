@@ -46,6 +46,12 @@ pub fn make_tasks(manifest: &Manifest, sink: &mut dyn TaskSink) -> Result<Prepar
             make_lines(data, prompt, retriever.as_ref(), &mut picker, sink)?;
         }
     }
+    if let Some(dates) = manifest.plan.data().and_then(DataOptions::dates) {
+        ensure!(
+            picker.seen > 0,
+            "no rows fit. Only code {dates} is taken; --since and --until change that"
+        );
+    }
     ensure!(
         picker.seen > 0,
         "no rows fit. Loosen the filters; \

@@ -55,6 +55,15 @@ impl Language {
             .find(|language| language.extension() == extension)
     }
 
+    /// As `of_path`, and TypeScript's further extensions, which only mining reads.
+    #[doc(hidden)]
+    pub fn of_mined_path(path: &str) -> Option<Self> {
+        let is_typescript = [".tsx", ".mts", ".cts"]
+            .iter()
+            .any(|end| path.ends_with(end));
+        Self::of_path(path).or(is_typescript.then_some(Self::TypeScript))
+    }
+
     #[doc(hidden)]
     pub fn line_comment(self) -> &'static str {
         if self == Self::Python { "#" } else { "//" }

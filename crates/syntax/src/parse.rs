@@ -20,7 +20,12 @@ thread_local! {
 
 /// Gives `None` when the text takes far more work than real code of its size.
 pub fn parse(language: Language, source: &str) -> Option<Tree> {
-    parse_from(language, source, None)
+    parse_from(&grammar(language), source, None)
+}
+
+/// As `parse`, for TypeScript with JSX.
+pub fn parse_tsx(source: &str) -> Option<Tree> {
+    parse_from(&tree_sitter_typescript::LANGUAGE_TSX.into(), source, None)
 }
 
 /// Parses `source`, reusing the start and end that it shares with a text that is parsed already.
@@ -32,7 +37,7 @@ pub fn reparse(
 ) -> Option<Tree> {
     let mut tree = old_tree.clone();
     tree.edit(&edit_between(old_source.as_bytes(), source.as_bytes()));
-    parse_from(language, source, Some(&tree))
+    parse_from(&grammar(language), source, Some(&tree))
 }
 
 /// The line, from 1, of the first thing that the grammar rejects.
@@ -58,11 +63,15 @@ pub fn syntax_error_line(language: Language, source: &str) -> Option<usize> {
     }
 }
 
-fn parse_from(language: Language, source: &str, old_tree: Option<&Tree>) -> Option<Tree> {
+fn parse_from(
+    grammar: &tree_sitter::Language,
+    source: &str,
+    old_tree: Option<&Tree>,
+) -> Option<Tree> {
     let mut steps_left = STEPS_FOR_ANY_TEXT + source.len() / BYTES_PER_FURTHER_STEP;
     PARSER.with_borrow_mut(|parser| {
         parser
-            .set_language(&grammar(language))
+            .set_language(grammar)
             .expect("the grammars are built with this library");
         parser.parse_with_options(
             &mut |offset, _| source.as_bytes().get(offset..).unwrap_or_default(),

@@ -7,7 +7,8 @@ use ignore::{DirEntry, WalkBuilder};
 use tree_sitter::Tree;
 
 use crate::language::Language;
-use crate::parse::parse;
+use crate::new_syntax::with_new_syntax;
+use crate::parse::{parse, parse_tsx};
 
 /// A file's path below the repository's root, and its language.
 pub type SourcePath = (String, Language);
@@ -41,6 +42,27 @@ pub fn relative_name(path: &Path, root: &Path) -> Option<String> {
 /// A source file's text with `\n` for line ends and no BOM, and its tree.
 /// `None` if it is unfit to use.
 pub fn read(path: &Path, language: Language) -> Option<(String, Tree)> {
+    let text = read_text(path)?;
+    let tree = parse(language, &text).filter(is_sound)?;
+    Some((text, tree))
+}
+
+/// As `read`, and also for JSX and for syntax that is newer than the grammars.
+pub fn read_any_dialect(path: &Path, language: Language) -> Option<(String, Tree)> {
+    let text = read_text(path)?;
+    let tree = if path.extension().is_some_and(|end| end == "tsx") {
+        parse_tsx(&text)?
+    } else {
+        with_new_syntax(language, &text, parse(language, &text)?)?
+    };
+    is_sound(&tree).then_some((text, tree))
+}
+
+fn is_sound(tree: &Tree) -> bool {
+    !tree.root_node().has_error()
+}
+
+pub fn read_text(path: &Path) -> Option<String> {
     if std::fs::metadata(path).ok()?.len() > MAX_SOURCE_BYTES {
         return None;
     }
@@ -48,12 +70,20 @@ pub fn read(path: &Path, language: Language) -> Option<(String, Tree)> {
         .ok()?
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n");
-    let tree = parse(language, &text).filter(|tree| !tree.root_node().has_error())?;
-    Some((text, tree))
+    Some(text)
 }
 
 /// The repository's root, its name, and its source files in these languages.
 pub fn list(root: &Path, languages: &[Language]) -> Result<(PathBuf, String, Vec<SourcePath>)> {
+    list_by(root, languages, Language::of_path)
+}
+
+/// As `list`, where `language_of` says which paths are sources.
+pub fn list_by(
+    root: &Path,
+    languages: &[Language],
+    language_of: impl Fn(&str) -> Option<Language>,
+) -> Result<(PathBuf, String, Vec<SourcePath>)> {
     let root = root
         .canonicalize()
         .ok()
@@ -62,7 +92,7 @@ pub fn list(root: &Path, languages: &[Language]) -> Result<(PathBuf, String, Vec
     let mut files = Vec::new();
     for file in project_files(&root).flatten() {
         if let Some(path) = relative_name(&file, &root)
-            && let Some(language) = Language::of_path(&path)
+            && let Some(language) = language_of(&path)
             && languages.contains(&language)
         {
             files.push((path, language));

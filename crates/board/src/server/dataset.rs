@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use repobench_common::Message;
 use repobench_completion::retrieve::{DEFAULT_QUERY_LINES, Method, RankTask};
-use repobench_completion::{LineTask, Row};
+use repobench_completion::{LineTask, Reading, Row};
 use repobench_model::Prompt;
 use repobench_run::{Benchmark, Task};
 use serde::{Deserialize, Serialize};
@@ -109,4 +109,11 @@ pub fn as_chat(task: Task, end: Option<&str>) -> Task {
         prompt: Prompt::Chat(vec![Message::new("user", text)]),
         ..task
     })
+}
+
+pub fn with_reading(task: Task, reading: Reading) -> Task {
+    match task {
+        Task::Line(task) => Task::Line(LineTask { reading, ..task }),
+        other => other,
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
+use repobench_completion::Reading;
 use repobench_edit::reach::Ladder;
 use repobench_patch::Format;
 use repobench_report::{Facets, Results};
@@ -27,8 +28,10 @@ impl Upload {
         for task in &results.tasks {
             fingerprint.add(task.id(), task.next_line().unwrap_or_default());
         }
-        let suits_version_1 =
-            results.mode().is_one_reply() && results.benchmark() != Benchmark::Reach;
+        let prompt = results.folder.manifest.plan.prompt();
+        let suits_version_1 = results.mode().is_one_reply()
+            && results.benchmark() != Benchmark::Reach
+            && prompt.is_none_or(|prompt| prompt.reading().is_whole());
         Ok(Self {
             format_version: if suits_version_1 { 1 } else { FORMAT_VERSION },
             benchmark: results.benchmark(),
@@ -159,6 +162,10 @@ fn reply(task: &Task, graded: &Graded) -> UploadedReply {
         prompt_end: match task {
             Task::Line(task) => task.end_read_for(&graded.answer.reply),
             _ => None,
+        },
+        reading: match task {
+            Task::Line(task) => task.reading,
+            _ => Reading::default(),
         },
     }
 }

@@ -2,6 +2,7 @@
 
 use repobench_common::tools::ToolCall;
 use repobench_common::{Ending, FolderChanges};
+use repobench_completion::Reading;
 use repobench_model::{Answer, Remark};
 use repobench_patch::Format;
 use repobench_run::round::AttemptRequest;
@@ -55,6 +56,9 @@ pub struct UploadedReply {
     /// Of a completion's chat prompt: the last lines, which a reply may repeat before its own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prompt_end: Option<String>,
+    /// Of a raw completion: which part of it counts.
+    #[serde(default, skip_serializing_if = "Reading::is_whole")]
+    pub reading: Reading,
 }
 
 /// All that grading reads of an answer.

@@ -30,6 +30,8 @@ pub struct Columns {
     language: Option<String>,
     setting: Option<String>,
     line: Option<f64>,
+    suffix: Option<String>,
+    commit: Option<String>,
     input: Option<String>,
     answers: Option<Vec<String>>,
 }
@@ -79,6 +81,8 @@ impl Columns {
             language,
             setting,
             line: self.line.unwrap_or(0.0) as u64,
+            suffix: self.suffix,
+            commit: self.commit.unwrap_or_default(),
             layout,
         })
     }
@@ -97,13 +101,13 @@ impl Columns {
     fn language(&self, file_path: &str, hints: Hints) -> Result<Language> {
         let language = match &self.language {
             Some(name) => parse_name(name, "language")?,
-            None => Language::of_path(file_path)
+            None => Language::of_mined_path(file_path)
                 .or(hints.language)
                 .context("the row's language is unknown. Give --language")?,
         };
         ensure!(
             LANGUAGES.contains(&language),
-            "RepoBench rows are Python or Java, not {language}"
+            "rows are Python, Java, TypeScript, Go or Rust, not {language}"
         );
         Ok(language)
     }

@@ -1,6 +1,6 @@
 //! The options that name the data, and the filters among them.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::civil::{Date, DateTime};
 use repobench_common::names::one_of;
 use repobench_syntax::Language;
@@ -33,7 +33,7 @@ pub struct DataOptions {
     #[arg(long, value_delimiter = ',', value_name = "L,..", ignore_case = true)]
     #[arg(value_parser = LEVELS.map(|level| level.name))]
     pub level: Vec<String>,
-    /// Only this language: python or java
+    /// Only this language: python, java, typescript, go or rust
     #[arg(long, value_parser = one_of::<Language>)]
     pub language: Option<Language>,
     /// Only code from this day on, as YYYY-MM-DD
@@ -49,13 +49,42 @@ pub struct DataOptions {
 
 impl DataOptions {
     /// The defaults of the official script.
-    pub fn use_official_filters(&mut self) {
+    pub fn use_official_filters(&mut self) -> Result<()> {
+        if let (Some(since), None) = (self.since, self.until) {
+            ensure!(
+                since <= OFFICIAL_UNTIL,
+                "--preset official ends at {OFFICIAL_UNTIL}, before --since {since}, so no row \
+                 could fit. Give a later --until"
+            );
+        }
+        if let (None, Some(until)) = (self.since, self.until) {
+            ensure!(
+                until >= OFFICIAL_SINCE,
+                "--preset official starts at {OFFICIAL_SINCE}, after --until {until}, so no row \
+                 could fit. Give an earlier --since"
+            );
+        }
         if self.level.is_empty() {
             let levels = &LEVELS[..OFFICIAL_LEVELS];
             self.level = levels.iter().map(|level| level.name.to_owned()).collect();
         }
         self.since.get_or_insert(OFFICIAL_SINCE);
         self.until.get_or_insert(OFFICIAL_UNTIL);
+        Ok(())
+    }
+
+    /// Why no row may have been left, for a message.
+    pub fn dates(&self) -> Option<String> {
+        let since = self.since.map(|day| format!("from {day}"));
+        let until = self.until.map(|day| format!("until {day}"));
+        let dates = Vec::from_iter(since.into_iter().chain(until)).join(" ");
+        let is_official = self.since == Some(OFFICIAL_SINCE) || self.until == Some(OFFICIAL_UNTIL);
+        let source = if is_official {
+            ", as in --preset official"
+        } else {
+            ""
+        };
+        (!dates.is_empty()).then(|| format!("{dates}{source}"))
     }
 
     pub(super) fn wants_row(&self, row: &Row) -> Result<bool> {
@@ -122,7 +151,7 @@ impl DataOptions {
         let created = parse_time(created_at).with_context(|| {
             format!(
                 "--since, --until and --preset filter by date, but `created_at` is \
-                 {created_at:?}, not YYYY-MM-DD. Mined rows have dates after `mine --since`"
+                 {created_at:?}, not YYYY-MM-DD. Mined rows have dates after `mine --since` or `--history`"
             )
         })?;
         Ok(self.since.is_none_or(|day| created >= day.into())

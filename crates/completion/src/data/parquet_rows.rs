@@ -39,6 +39,8 @@ const SCHEMA: &str = "message row {
     required binary language (STRING);
     required binary setting (STRING);
     required int64 line;
+    required binary suffix (STRING);
+    required binary commit (STRING);
 }";
 const ROWS_IN_GROUP: usize = 256;
 const ROWS_READ_AT_ONCE: usize = 64;

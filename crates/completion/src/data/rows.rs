@@ -11,7 +11,7 @@ use repobench_syntax::sources::project_files;
 use super::file::{RowFile, Stream};
 use super::options::DataOptions;
 use crate::mine::options::MineOptions;
-use crate::mine::repository::Repository;
+use crate::mine::repository::{Repository, mined_language};
 use crate::row::{Row, Setting};
 
 const HUB_SCHEME: &str = "hf://";
@@ -85,10 +85,8 @@ impl DataOptions {
         let mut has_source = false;
         for path in project_files(folder) {
             let path = path?;
-            has_source |= path
-                .extension()
-                .is_some_and(|end| end == "py" || end == "java");
             let below = path.strip_prefix(folder).unwrap_or(&path);
+            has_source |= mined_language(&below.to_string_lossy()).is_some();
             if self.wants_file(&below.to_string_lossy()) {
                 let name = path.display().to_string();
                 files.push(RowFile { name, path });
@@ -114,6 +112,7 @@ impl DataOptions {
         let options = MineOptions {
             since: self.since,
             dated: self.until.is_some(),
+            languages: Vec::from_iter(self.language),
             ..MineOptions::default()
         };
         let repository = Repository::read(Path::new(&self.data), &options)?;
@@ -124,7 +123,7 @@ impl DataOptions {
         ensure!(
             !files.is_empty(),
             "{} holds no rows (.parquet, .jsonl, .gz, .pkl) that fit the filters, \
-             and no .py or .java files to mine",
+             and no Python, Java, TypeScript, Go or Rust files to mine",
             self.data
         );
         let options = self.clone();

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
+use repobench_syntax::children;
 use tree_sitter::Node;
 
 /// A longer class is shown by its members' first lines, as in the official rows.
@@ -37,6 +38,21 @@ impl Definition {
             tokens: OnceLock::new(),
         }
     }
+}
+
+/// The first lines of a declaration and of each member of its body, and its last line.
+pub fn outline_of(declaration: Node) -> Vec<usize> {
+    let Some(body) = declaration.child_by_field_name("body") else {
+        return Vec::new();
+    };
+    let members = children(body)
+        .into_iter()
+        .filter(|member| member.is_named() && !member.is_extra());
+    let heads = members.flat_map(head_lines);
+    let mut lines = Vec::from_iter(head_lines(declaration).chain(heads));
+    lines.push(declaration.end_position().row);
+    lines.sort_unstable();
+    lines
 }
 
 fn only_lines(text: &str, first_line: usize, wanted: &[usize]) -> String {

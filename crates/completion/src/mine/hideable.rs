@@ -21,7 +21,11 @@ pub fn hideable_lines(lines: &Lines, usage: &Usage) -> BTreeMap<Setting, Vec<Hid
         *first = line.min(*first);
     }
     let doubtful = usage.doubtful_lines.iter().copied();
-    let barred: BTreeSet<usize> = doubtful.chain(lines.all_imports()).collect();
+    let mut barred: BTreeSet<usize> = doubtful.chain(lines.all_imports()).collect();
+    for Use { line, target } in &usage.possible_uses {
+        barred.insert(*line);
+        barred.extend(first_lines.get(target).filter(|first| *first > line));
+    }
     let mut by_setting: BTreeMap<Setting, Vec<Hideable>> = BTreeMap::new();
     for &line in lines.code.iter().filter(|line| !barred.contains(line)) {
         let gold = match targets_by_line.get(&line) {

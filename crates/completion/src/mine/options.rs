@@ -1,6 +1,11 @@
 //! The options of mining.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use repobench_syntax::Language;
+
+use super::filters::Skip;
 
 /// What to mine.
 #[derive(Debug, Clone)]
@@ -12,7 +17,19 @@ pub struct MineOptions {
     #[doc(hidden)]
     pub since: Option<Date>,
     /// Asks git for each line's date even without `since`.
-    pub(crate) dated: bool,
+    #[doc(hidden)]
+    pub dated: bool,
+    /// The most rows whose hidden lines one commit wrote.
+    pub per_commit: Option<usize>,
+    /// The languages to mine. If there are none, all five are.
+    pub languages: Vec<Language>,
+    /// Patterns as in a `.gitignore`. If there are any, only lines of matching files are hidden.
+    pub include: Vec<String>,
+    /// No line of a file that matches one of these is hidden.
+    pub exclude: Vec<String>,
+    /// The kinds of line that are not hidden.
+    #[doc(hidden)]
+    pub skip: Vec<Skip>,
     /// Decides which lines are drawn and how candidates are shuffled.
     pub seed: u64,
 }
@@ -23,6 +40,11 @@ impl Default for MineOptions {
             per_file: 1,
             since: None,
             dated: false,
+            per_commit: None,
+            languages: Vec::new(),
+            include: Vec::new(),
+            exclude: Vec::new(),
+            skip: Vec::new(),
             seed: 0,
         }
     }
@@ -30,6 +52,15 @@ impl Default for MineOptions {
 
 impl MineOptions {
     pub(super) fn needs_history(&self) -> bool {
-        self.since.is_some() || self.dated
+        self.since.is_some() || self.dated || self.per_commit.is_some()
+    }
+
+    pub(super) fn earliest(&self) -> Option<Timestamp> {
+        Some(
+            self.since?
+                .to_zoned_datetime(TimeZone::UTC)
+                .ok()?
+                .timestamp(),
+        )
     }
 }

@@ -1,19 +1,23 @@
 //! Reads a repository's files, and mines them in batches.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::iter::Either;
 use rayon::prelude::*;
+use repobench_common::Dice;
 use repobench_syntax::{Language, sources};
 
-use super::java::types::Types;
+use super::filters::Filters;
+use super::history::History;
 use super::options::MineOptions;
-use super::python::modules::Modules;
 use super::rows::Project;
 use super::source::{Names, Source};
-use super::{history, java, python};
+use super::usage::Usage;
+use super::{go, java, python, rust, typescript};
 use crate::row::{LANGUAGES, Row};
 
 const FILES_IN_BATCH: usize = 128;
@@ -21,45 +25,68 @@ const FILES_IN_BATCH: usize = 128;
 const MOST_PER_FILE_IN_FULL_BATCH: usize = 10;
 
 pub struct Repository {
-    project: Project,
+    miner: Miner,
     /// Files that are too large, not UTF-8, or do not parse.
     pub skipped: Vec<String>,
 }
 
+/// A row, by its file and the number of its hidden line.
+type RowKey = (usize, u64);
+
 impl Repository {
     pub fn read(root: &Path, options: &MineOptions) -> Result<Self> {
-        let (root, name, files) = sources::list(root, &LANGUAGES)?;
-        if options.needs_history() {
-            history::check(&root)?;
+        if let Some(other) = options
+            .languages
+            .iter()
+            .find(|one| !LANGUAGES.contains(one))
+        {
+            bail!("{other} cannot be mined. Python, Java, TypeScript, Go and Rust can");
         }
-        let (sources, skipped) = files
+        let languages = if options.languages.is_empty() {
+            &LANGUAGES[..]
+        } else {
+            &options.languages
+        };
+        let filters = Filters::of(options)?;
+        let (root, name, files) = sources::list_by(root, languages, mined_language)?;
+        let history = options
+            .needs_history()
+            .then(|| History::of(&root, options.earliest()))
+            .transpose()?;
+        let (sources, skipped): (Vec<Source>, Vec<String>) = files
             .into_par_iter()
             .partition_map(|(path, language)| read_or_skip(&root, path, language));
+        let indexes = Indexes::of(&root, &name, &sources, &skipped);
         let project = Project {
-            root,
             name,
+            origins: vec![OnceLock::new(); sources.len()],
             sources,
             options: options.clone(),
+            filters,
+            history,
         };
-        Ok(Self { project, skipped })
+        Ok(Self {
+            miner: Miner {
+                project,
+                indexes,
+                over_cap: BTreeSet::new(),
+            },
+            skipped,
+        })
     }
 
     pub fn files(&self) -> usize {
-        self.project.sources.len()
+        self.miner.project.sources.len()
     }
 
     pub fn into_rows(self) -> impl Iterator<Item = Result<Row>> {
         let files = self.files();
-        let project = self.project;
-        let batch_size = if project.options.per_file > MOST_PER_FILE_IN_FULL_BATCH {
+        let mut miner = self.miner;
+        miner.over_cap = miner.rows_over_cap();
+        let batch_size = if miner.project.options.per_file > MOST_PER_FILE_IN_FULL_BATCH {
             rayon::current_num_threads()
         } else {
             FILES_IN_BATCH
-        };
-        let miner = Miner {
-            modules: Modules::of(&project.sources, &project.name),
-            types: Types::of(&project.sources),
-            project,
         };
         (0..files)
             .step_by(batch_size)
@@ -68,23 +95,68 @@ impl Repository {
     }
 }
 
+pub fn mined_language(path: &str) -> Option<Language> {
+    Language::of_mined_path(path).filter(|language| match language {
+        Language::Go => !go::packages::is_ignored(path),
+        Language::TypeScript => !typescript::modules::is_ignored(path),
+        other => LANGUAGES.contains(other),
+    })
+}
+
 /// The file's source, or its path if it is unfit to use.
 fn read_or_skip(root: &Path, path: String, language: Language) -> Either<Source, String> {
-    let Some((text, tree)) = sources::read(&root.join(&path), language) else {
+    let Some((text, tree)) = sources::read_any_dialect(&root.join(&path), language) else {
         return Either::Right(path);
     };
-    if language == Language::Python {
-        Either::Left(python::reader::read(path, text, &tree))
-    } else {
-        Either::Left(java::reader::read(path, text, &tree))
+    let read = match language {
+        Language::Python => python::reader::read,
+        Language::Java => java::reader::read,
+        Language::TypeScript => typescript::reader::read,
+        Language::Go => go::reader::read,
+        Language::Rust => rust::reader::read,
+        _ => return Either::Right(path),
+    };
+    Either::Left(read(path, text, &tree))
+}
+
+/// What resolves the names of each language.
+struct Indexes {
+    python: python::modules::Modules,
+    java: java::types::Types,
+    typescript: typescript::modules::Modules,
+    go: go::packages::Packages,
+    rust: rust::crates::Crates,
+}
+
+impl Indexes {
+    fn of(root: &Path, name: &str, sources: &[Source], skipped: &[String]) -> Self {
+        Self {
+            python: python::modules::Modules::of(sources, name),
+            java: java::types::Types::of(sources),
+            typescript: typescript::modules::Modules::of(root, sources, skipped),
+            go: go::packages::Packages::of(root, sources),
+            rust: rust::crates::Crates::of(root, sources),
+        }
+    }
+
+    fn usage(&self, sources: &[Source], file: usize) -> Usage {
+        match &sources[file].names {
+            Names::Python(names) => python::resolver::usage(&self.python, sources, file, names),
+            Names::Java(names) => java::resolver::usage(&self.java, sources, file, names),
+            Names::TypeScript(names) => {
+                typescript::resolver::usage(&self.typescript, sources, file, names)
+            }
+            Names::Go(names) => go::resolver::usage(&self.go, &sources[file], file, names),
+            Names::Rust(names) => rust::resolver::usage(&self.rust, sources, file, names),
+        }
     }
 }
 
-/// A project, with the indexes that resolve its names.
 struct Miner {
     project: Project,
-    modules: Modules,
-    types: Types,
+    indexes: Indexes,
+    /// The rows that the cap on each commit leaves out.
+    over_cap: BTreeSet<RowKey>,
 }
 
 impl Miner {
@@ -97,11 +169,38 @@ impl Miner {
 
     fn mine_file(&self, file: usize) -> Result<Vec<Row>> {
         let sources = &self.project.sources;
-        let usage = match &sources[file].names {
-            Names::Python(names) => python::resolver::usage(&self.modules, sources, file, names),
-            Names::Java(names) => java::resolver::usage(&self.types, sources, file, names),
+        if !self.project.filters.admits_file(&sources[file].path) {
+            return Ok(Vec::new());
+        }
+        let mut rows = self
+            .project
+            .rows_of(file, &self.indexes.usage(sources, file))?;
+        rows.retain(|row| !self.over_cap.contains(&(file, row.line)));
+        Ok(rows)
+    }
+
+    /// Draws among all of a commit's rows, so that no folder is favoured. A file that fails here
+    /// fails again when its rows are due.
+    fn rows_over_cap(&self) -> BTreeSet<RowKey> {
+        let options = &self.project.options;
+        let Some(cap) = options.per_commit else {
+            return BTreeSet::new();
         };
-        self.project.rows_of(file, &usage)
+        let commits_of = |file| {
+            let rows = self.mine_file(file).unwrap_or_default();
+            rows.into_iter()
+                .map(move |row| (row.commit, (file, row.line)))
+        };
+        let files = (0..self.project.sources.len()).into_par_iter();
+        let mut by_commit: BTreeMap<String, Vec<RowKey>> = BTreeMap::new();
+        for (commit, key) in files.flat_map_iter(commits_of).collect::<Vec<_>>() {
+            by_commit.entry(commit).or_default().push(key);
+        }
+        let undrawn = |(commit, keys): (String, Vec<RowKey>)| {
+            let mut dice = Dice::keyed(&format!("commit {} {commit}", options.seed));
+            dice.shuffled(keys).into_iter().skip(cap)
+        };
+        by_commit.into_iter().flat_map(undrawn).collect()
     }
 }
 

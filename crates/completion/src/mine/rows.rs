@@ -1,19 +1,18 @@
 //! Draws the lines of a file to hide, and builds their rows.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anyhow::Result;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use memchr::memmem;
 use repobench_common::Dice;
 use repobench_model::tokens::estimate;
 use repobench_patch::internal::join_lines;
 
 use super::definition::Definition;
+use super::filters::Filters;
 use super::hideable::{Hideable, hideable_lines};
-use super::history;
+use super::history::{History, Origin};
 use super::options::MineOptions;
 use super::source::Source;
 use super::usage::{Target, Usage};
@@ -27,10 +26,13 @@ const MOST_BYTES_IN_HIDDEN_LINE: usize = 400;
 
 /// All that rows are built from.
 pub struct Project {
-    pub root: PathBuf,
     pub name: String,
     pub sources: Vec<Source>,
     pub options: MineOptions,
+    pub filters: Filters,
+    pub history: Option<History>,
+    /// For each file. A cap on commits mines a file twice, and git is slow.
+    pub origins: Vec<OnceLock<Vec<Option<Origin>>>>,
 }
 
 impl Project {
@@ -41,7 +43,7 @@ impl Project {
             return Ok(Vec::new());
         }
         let source = &self.sources[file];
-        let builder = RowBuilder::new(self, source, candidates)?;
+        let builder = RowBuilder::new(self, source, candidates, self.origins_of(file)?);
         let mut dice = Dice::keyed(&format!("mine {} {}", self.options.seed, source.path));
         let mut rows = Vec::new();
         for (setting, hideable) in hideable_lines(&source.lines, usage) {
@@ -54,6 +56,14 @@ impl Project {
         }
         rows.sort_by_key(|row| row.line);
         Ok(rows)
+    }
+
+    fn origins_of(&self, file: usize) -> Result<&[Option<Origin>]> {
+        let known = &self.origins[file];
+        if let (Some(history), None) = (&self.history, known.get()) {
+            let _ = known.set(history.origins(&self.sources[file].path)?);
+        }
+        Ok(known.get().map_or(&[], Vec::as_slice))
     }
 
     fn definition(&self, target: Target) -> &Definition {
@@ -87,39 +97,46 @@ struct RowBuilder<'a> {
     texts: Vec<&'a str>,
     import_lines: BTreeSet<usize>,
     import_statement: String,
-    /// When each line was written, if the options ask for that.
-    dates: Vec<Timestamp>,
+    /// Of each line, if the options ask for history.
+    origins: &'a [Option<Origin>],
 }
 
 impl<'a> RowBuilder<'a> {
-    fn new(project: &'a Project, source: &'a Source, candidates: BTreeSet<Target>) -> Result<Self> {
+    fn new(
+        project: &'a Project,
+        source: &'a Source,
+        candidates: BTreeSet<Target>,
+        origins: &'a [Option<Origin>],
+    ) -> Self {
         let texts: Vec<&str> = source.text.lines().collect();
         let import_lines: BTreeSet<usize> = source.lines.all_imports().collect();
         let imports: Vec<&str> = import_lines
             .iter()
             .filter_map(|&line| texts.get(line).copied())
             .collect();
-        let dates = if project.options.needs_history() {
-            history::line_dates(&project.root, &source.path)?
-        } else {
-            Vec::new()
-        };
-        Ok(Self {
+        Self {
             project,
             source,
             candidates,
             texts,
             import_lines,
             import_statement: imports.join("\n"),
-            dates,
-        })
+            origins,
+        }
     }
 
-    /// `None` if the line is too long or too old, or if the row would give it away.
+    /// `None` if the line is too long, too old or filtered out, or if the row would give it away.
     fn row(&self, setting: Setting, hidden: Hideable) -> Option<Row> {
         let Hideable { line, gold } = hidden;
         let next_line = self.texts[line];
-        if next_line.len() > MOST_BYTES_IN_HIDDEN_LINE || !self.is_new_enough(line) {
+        let origin = self.origins.get(line).and_then(Option::as_ref);
+        if next_line.len() > MOST_BYTES_IN_HIDDEN_LINE
+            || !self.is_new_enough(origin)
+            || !self
+                .project
+                .filters
+                .admits_line(line, &self.texts, &self.source.lines)
+        {
             return None;
         }
         let all_code = self.code_before(line);
@@ -142,15 +159,17 @@ impl<'a> RowBuilder<'a> {
             all_code,
             next_line: next_line.to_owned(),
             gold_snippet_index: gold_index.map_or(NO_GOLD, |index| index as i64),
-            created_at: self
-                .dates
-                .get(line)
-                .map(Timestamp::to_string)
+            created_at: origin
+                .map(|origin| origin.written.to_string())
                 .unwrap_or_default(),
             level: String::new(),
             language: self.source.language(),
             setting,
             line: line as u64 + 1,
+            suffix: Some(join_lines(self.texts[line + 1..].iter().copied())),
+            commit: origin
+                .map(|origin| origin.commit.clone())
+                .unwrap_or_default(),
             layout: Layout::Snippets,
         };
         row.token_num = self.prompt_tokens(&row) as u64;
@@ -158,14 +177,12 @@ impl<'a> RowBuilder<'a> {
         Some(row)
     }
 
-    fn is_new_enough(&self, line: usize) -> bool {
+    fn is_new_enough(&self, origin: Option<&Origin>) -> bool {
         let options = &self.project.options;
-        let Some(written) = self.dates.get(line) else {
-            return !options.needs_history();
-        };
-        options
-            .since
-            .is_none_or(|day| written.to_zoned_datetime(TimeZone::UTC).date() >= day)
+        match origin {
+            Some(origin) => Some(origin.written) >= options.earliest(),
+            None => !options.needs_history(),
+        }
     }
 
     fn code_before(&self, line: usize) -> String {

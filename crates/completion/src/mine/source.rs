@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use repobench_syntax::Language;
+use repobench_syntax::{Language, text_of};
 use tree_sitter::Node;
 
 use super::definition::Definition;
+use super::go::names::GoNames;
 use super::java::names::JavaNames;
 use super::python::names::PythonNames;
+use super::rust::names::RustNames;
+use super::typescript::names::TypeScriptNames;
 
 pub struct Source {
     pub path: String,
@@ -20,6 +23,9 @@ pub struct Source {
 pub enum Names {
     Python(PythonNames),
     Java(JavaNames),
+    TypeScript(TypeScriptNames),
+    Go(GoNames),
+    Rust(RustNames),
 }
 
 /// Which of a file's lines are of which kind, noted in source order.
@@ -29,6 +35,10 @@ pub struct Lines {
     pub imports: Vec<Range<usize>>,
     /// The lines that hold a name and start outside any string or comment.
     pub code: Vec<usize>,
+    /// The lines that give a new function, type or test its name.
+    pub new_names: Vec<usize>,
+    /// The lines of tests that stand in a file of other code.
+    pub tests: Vec<Range<usize>>,
     /// Where the latest string or comment that spans lines ends.
     pub end_of_long_text: Option<usize>,
 }
@@ -38,6 +48,9 @@ impl Source {
         match self.names {
             Names::Python(_) => Language::Python,
             Names::Java(_) => Language::Java,
+            Names::TypeScript(_) => Language::TypeScript,
+            Names::Go(_) => Language::Go,
+            Names::Rust(_) => Language::Rust,
         }
     }
 }
@@ -47,6 +60,17 @@ impl Lines {
         let starts_in_code = self.end_of_long_text.is_none_or(|end| line > end);
         if starts_in_code && self.code.last() != Some(&line) {
             self.code.push(line);
+        }
+    }
+
+    pub fn note_new_name(&mut self, name: Node) {
+        self.new_names.push(name.start_position().row);
+    }
+
+    /// For a string or a comment.
+    pub fn note_text(&mut self, node: Node) {
+        if spans_lines(node) {
+            self.end_of_long_text = self.end_of_long_text.max(Some(node.end_position().row));
         }
     }
 
@@ -61,6 +85,15 @@ pub fn lines_of(node: Node) -> Range<usize> {
 
 pub fn spans_lines(node: Node) -> bool {
     lines_of(node).len() > 1
+}
+
+pub fn is_field(node: Node, field: &str, parent: Node) -> bool {
+    parent.child_by_field_name(field) == Some(node)
+}
+
+/// The text of a string literal without escapes.
+pub fn unquoted<'a>(literal: Node, text: &'a str) -> &'a str {
+    text_of(literal, text).trim_matches(['"', '\'', '`'])
 }
 
 /// Of several items, the one whose file shares the most folders with `path`, if just one does.

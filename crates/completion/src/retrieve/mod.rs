@@ -4,6 +4,7 @@ mod bm25;
 mod dense;
 mod memo;
 mod options;
+mod own;
 mod question;
 mod ranking;
 mod retriever;
@@ -11,6 +12,6 @@ mod task;
 mod usage;
 mod words;
 
-pub use options::{DEFAULT_ENCODER, DEFAULT_QUERY_LINES, Method, RetrieverOptions};
+pub use options::{DEFAULT_ENCODER, DEFAULT_QUERY_LINES, Method, OwnCommand, RetrieverOptions};
 pub use retriever::Retriever;
 pub use task::{RankTask, RankVerdict};

@@ -1,5 +1,6 @@
 //! The retrievers to choose from, and their settings.
 
+use repobench_common::Dice;
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
@@ -23,6 +24,8 @@ pub enum Method {
     Dense,
     /// What the file has and has not used yet
     Usage,
+    /// Your own program, from --command
+    Cmd,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,15 +35,34 @@ pub struct RetrieverOptions {
     pub tokenizer: String,
     pub encoder: String,
     pub encoder_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<OwnCommand>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OwnCommand {
+    pub line: String,
+    /// For one answer.
+    pub seconds: f64,
 }
 
 impl RetrieverOptions {
     /// The name on a leaderboard.
     pub fn label(&self) -> String {
+        if let Some(command) = &self.command {
+            return format!("cmd ({})", command.name());
+        }
         match self.method {
             Method::Jaccard | Method::Edit => format!("{} ({})", self.method, self.tokenizer),
             Method::Dense => format!("dense ({})", self.encoder),
             method => method.to_string(),
         }
+    }
+}
+
+impl OwnCommand {
+    /// A name is published, and a command may hold private paths, so a digest stands for it.
+    fn name(&self) -> String {
+        format!("#{:06x}", Dice::keyed(&self.line).below(1 << 24))
     }
 }

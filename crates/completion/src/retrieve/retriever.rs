@@ -1,9 +1,9 @@
 //! Ranks rows by the chosen method.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 use repobench_common::Dice;
 
@@ -11,6 +11,7 @@ use super::bm25::{self, Document};
 use super::dense::Dense;
 use super::memo::Memo;
 use super::options::{Method, RetrieverOptions};
+use super::own::OwnRetriever;
 use super::question::Question;
 use super::ranking::{best_first, jaccard};
 use super::usage::features;
@@ -27,6 +28,7 @@ pub struct Retriever {
     matchers: Memo<Matcher<u32>>,
     documents: Memo<Document>,
     dense: Option<Dense>,
+    own: Option<Mutex<OwnRetriever>>,
 }
 
 impl Retriever {
@@ -35,12 +37,14 @@ impl Retriever {
             Method::Dense => Some(Dense::new(options)?),
             _ => None,
         };
+        let own = options.command.as_ref().map(OwnRetriever::start);
         Ok(Self {
             options: options.clone(),
             tokenizer: LazyTokenizer::new(&options.tokenizer),
             matchers: Memo::new(),
             documents: Memo::new(),
             dense,
+            own: own.transpose()?.map(Mutex::new),
         })
     }
 
@@ -50,9 +54,10 @@ impl Retriever {
             .iter()
             .map(|(_, row)| Question::of(row, self.options.query_lines))
             .collect();
-        let scores = match &self.dense {
-            Some(dense) => dense.scores(&questions)?,
-            None => rows
+        let scores = match (&self.dense, &self.own) {
+            (Some(dense), _) => dense.scores(&questions)?,
+            (_, Some(own)) => own.lock().expect("one thread asks").scores(rows)?,
+            (None, None) => rows
                 .par_iter()
                 .zip(&questions)
                 .map(|((id, _), question)| self.scores(id, question))
@@ -72,6 +77,7 @@ impl Retriever {
             Method::Bm25 => self.bm25_scores(question),
             Method::Usage => Ok(features::scores(question)),
             Method::Dense => unreachable!("an encoder scores all rows at once"),
+            Method::Cmd => bail!("the retriever `cmd` has no command"),
         }
     }
 

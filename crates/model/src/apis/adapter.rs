@@ -7,7 +7,7 @@ use super::call::Call;
 use super::json::{drop_unset, merge};
 use super::partial::Partial;
 use super::turns::pieces::{Pieces, Said};
-use super::{anthropic, google, ollama, openai, responses, turns};
+use super::{anthropic, google, llama_infill, ollama, openai, responses, turns};
 use crate::answer::Answer;
 use crate::dialogue::Dialogue;
 use crate::errors::diagnosis::{Diagnosis, classify_event};
@@ -23,6 +23,7 @@ pub enum Adapter {
     Google,
     OllamaChat,
     OllamaRaw,
+    LlamaInfill,
 }
 
 impl Adapter {
@@ -36,19 +37,23 @@ impl Adapter {
             }
             (Provider::Google, Api::Chat) => Self::Google,
             (Provider::Ollama, Api::Chat) => Self::OllamaChat,
-            (Provider::Ollama, Api::Completions) => Self::OllamaRaw,
+            (Provider::Ollama, Api::Completions | Api::Infill) => Self::OllamaRaw,
+            (Provider::LlamaCpp, Api::Infill) => Self::LlamaInfill,
             (Provider::Anthropic | Provider::Google | Provider::Ollama, _) => {
                 bail!("{provider}/ has no `{api}` API. Leave out --api")
             }
             (_, Api::Chat) => Self::Chat,
             (_, Api::Responses) => Self::Responses,
-            (_, Api::Completions) => Self::Completions,
+            (_, Api::Completions | Api::Infill) => Self::Completions,
         })
     }
 
     /// Whether it takes one text to continue, and no messages.
     pub fn is_raw(self) -> bool {
-        matches!(self, Self::Completions | Self::OllamaRaw)
+        matches!(
+            self,
+            Self::Completions | Self::OllamaRaw | Self::LlamaInfill
+        )
     }
 
     /// Without a limit, Anthropic refuses the request and raw completions stop after 16 tokens.
@@ -58,8 +63,14 @@ impl Adapter {
 
     pub fn url(self, base: &str, settings: &Settings) -> String {
         let root = base.trim_end_matches("/v1beta").trim_end_matches("/v1");
+        let infills_at = |provider| settings.api == Some(Api::Infill) && settings.is(provider);
         match self {
             Self::Chat => format!("{base}/chat/completions"),
+            Self::Completions if infills_at(Provider::Mistral) => format!("{base}/fim/completions"),
+            Self::Completions if infills_at(Provider::DeepSeek) => {
+                format!("{}/beta/completions", root.trim_end_matches("/beta"))
+            }
+            Self::LlamaInfill => format!("{root}/infill"),
             Self::Completions => format!("{base}/completions"),
             Self::Responses => format!("{base}/responses"),
             Self::Anthropic => format!("{root}/v1/messages"),
@@ -77,6 +88,7 @@ impl Adapter {
             Self::Anthropic => anthropic::body(call),
             Self::Google => google::body(call),
             Self::OllamaChat | Self::OllamaRaw => ollama::body(call, is_raw),
+            Self::LlamaInfill => llama_infill::body(call),
         };
         if let Some(dialogue) = call.dialogue {
             self.extend(&mut body, dialogue, call);
@@ -97,7 +109,7 @@ impl Adapter {
             Self::Anthropic => turns::anthropic::extend(body, dialogue, call.model()),
             Self::Google => turns::google::extend(body, dialogue),
             Self::OllamaChat => turns::ollama::extend(body, dialogue),
-            Self::Completions | Self::OllamaRaw => {}
+            Self::Completions | Self::OllamaRaw | Self::LlamaInfill => {}
         }
     }
 
@@ -116,7 +128,7 @@ impl Adapter {
             Self::Anthropic => turns::anthropic::absorb(event, pieces),
             Self::Google => turns::google::absorb(event, pieces),
             Self::OllamaChat => turns::ollama::absorb(event, pieces),
-            Self::Completions | Self::OllamaRaw => {}
+            Self::Completions | Self::OllamaRaw | Self::LlamaInfill => {}
         }
     }
 
@@ -131,7 +143,9 @@ impl Adapter {
 
     fn close(self, pieces: Pieces, answer: &Answer) -> Said {
         match self {
-            Self::Chat | Self::Completions => turns::chat::close(pieces, answer),
+            Self::Chat | Self::Completions | Self::LlamaInfill => {
+                turns::chat::close(pieces, answer)
+            }
             Self::Responses => turns::responses::close(pieces),
             Self::Anthropic => turns::anthropic::close(pieces),
             Self::Google => turns::google::close(pieces),
@@ -155,6 +169,7 @@ impl Adapter {
             Self::Anthropic => anthropic::absorb(event, partial),
             Self::Google => google::absorb(event, partial),
             Self::OllamaChat | Self::OllamaRaw => ollama::absorb(event, partial),
+            Self::LlamaInfill => llama_infill::absorb(event, partial),
         };
         outcome.map_err(Diagnosis::from)
     }
@@ -167,6 +182,7 @@ impl Adapter {
             Self::Anthropic => anthropic::usage(event, partial.usage),
             Self::Google => google::usage(event),
             Self::OllamaChat | Self::OllamaRaw => ollama::usage(event),
+            Self::LlamaInfill => llama_infill::usage(event),
         };
         partial.usage = usage.unwrap_or(partial.usage);
     }

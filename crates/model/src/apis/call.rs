@@ -59,7 +59,15 @@ impl<'a> Call<'a> {
     pub fn messages(&self) -> Vec<Message> {
         match self.prompt {
             Prompt::Chat(messages) => messages.clone(),
-            Prompt::Raw(text) => vec![Message::new("user", text)],
+            other => vec![Message::new("user", other.text())],
+        }
+    }
+
+    /// The text to continue, and for infill the text to arrive at.
+    pub fn prefix_and_suffix(&self) -> (String, Option<&str>) {
+        match self.prompt {
+            Prompt::Infill(gap) => (gap.prefix.clone(), Some(&gap.suffix)),
+            other => (other.text(), None),
         }
     }
 

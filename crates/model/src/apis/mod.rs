@@ -6,6 +6,7 @@ pub mod call;
 mod finish;
 mod google;
 mod json;
+mod llama_infill;
 mod ollama;
 mod openai;
 pub mod partial;

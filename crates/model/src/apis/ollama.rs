@@ -7,6 +7,7 @@ use super::json::list;
 use super::partial::Partial;
 use crate::answer::{Remark, Usage};
 use crate::fault::Fault;
+use crate::settings::Api;
 
 /// Ollama reloads the model whenever the window changes, so runs share a few sizes.
 const WINDOW_STEP: usize = 32_768;
@@ -30,8 +31,11 @@ pub fn body(call: &Call, is_raw: bool) -> Value {
         },
     });
     if is_raw {
-        body["prompt"] = call.prompt.text().into();
-        body["raw"] = true.into();
+        let (prefix, suffix) = call.prefix_and_suffix();
+        body["prompt"] = prefix.into();
+        body["suffix"] = json!(suffix);
+        // Only the model's template knows where a suffix goes, and `raw` bypasses it.
+        body["raw"] = (settings.api != Some(Api::Infill)).into();
     } else {
         body["messages"] = json!(call.messages());
     }

@@ -29,7 +29,9 @@ pub fn body(call: &Call, is_raw: bool) -> Value {
         body["stream_options"] = json!({ "include_usage": true });
     }
     if is_raw {
-        body["prompt"] = call.prompt.text().into();
+        let (prefix, suffix) = call.prefix_and_suffix();
+        body["prompt"] = prefix.into();
+        body["suffix"] = json!(suffix);
     } else {
         body["messages"] = json!(call.messages());
     }

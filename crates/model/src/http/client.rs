@@ -24,7 +24,14 @@ use crate::settings::Settings;
 /// How a provider that rejects our wish for summaries names it.
 const SUMMARY_WORDS: [&str; 4] = ["summar", "display", "includethoughts", "include_thoughts"];
 const MOST_REQUESTS_PER_ANSWER: usize = 64;
-const PROMPT_FIELDS: [&str; 4] = ["messages", "prompt", "input", "contents"];
+const PROMPT_FIELDS: [&str; 6] = [
+    "messages",
+    "prompt",
+    "input",
+    "contents",
+    "input_prefix",
+    "input_suffix",
+];
 
 pub struct Client {
     http: reqwest::Client,

@@ -81,7 +81,7 @@ impl LocalModel {
         let prompt = request.whole_prompt();
         let templated = match &prompt {
             Prompt::Chat(messages) => chat_text(&self.tokenizer_config, messages)?,
-            Prompt::Raw(_) => None,
+            Prompt::Raw(_) | Prompt::Infill(_) => None,
         };
         let prompt = match &templated {
             // The template writes the special tokens itself.

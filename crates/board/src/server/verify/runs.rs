@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::marking::{Marked, ONLY_COMPLETE, check_digest, mark, replies_to};
 use crate::names::Board;
-use crate::server::dataset::{Dataset, DatasetRow, as_chat};
+use crate::server::dataset::{Dataset, DatasetRow, as_chat, with_reading};
 use crate::server::records::{GradedRun, Origin, Sheet, StoredReply};
 use crate::upload::{Upload, UploadedReply, UploadedRun};
 
@@ -206,7 +206,7 @@ fn grade_rows(
         let task = if upload.chat {
             as_chat(task, reply.prompt_end.as_deref())
         } else {
-            task
+            with_reading(task, reply.reading)
         };
         check_and_mark(task, Mode::OneReply, reply, Origin::Row(at))
     };

@@ -72,12 +72,17 @@ impl Reader<'_> {
 
     fn read_import(&mut self, node: Node) {
         let parts = children(node);
+        self.lines.imports.push(lines_of(node));
+        // The grammar reads `import module` as `import static`. It names no type.
+        let modifier = parts.iter().find(|part| part.kind() == "static");
+        if modifier.is_some_and(|&word| text_of(word, self.text) == "module") {
+            return;
+        }
         self.names.imports.push(Import {
             name: self.dotted_name(&parts),
-            is_static: parts.iter().any(|part| part.kind() == "static"),
+            is_static: modifier.is_some(),
             is_wildcard: parts.iter().any(|part| part.kind() == "asterisk"),
         });
-        self.lines.imports.push(lines_of(node));
     }
 
     fn dotted_name(&self, parts: &[Node]) -> String {
@@ -97,8 +102,22 @@ impl Reader<'_> {
         let Some(&parent) = ancestors.last() else {
             return;
         };
+        if let Some((outer, _)) = text_of(node, self.text).split_once('.') {
+            // A record pattern's qualified name, which the grammar reads as one.
+            let bytes = at.bytes.start..at.bytes.start + outer.len();
+            let at = Occurrence { bytes, ..at };
+            return self.names.mentions.push(Mention {
+                at,
+                kind: NameKind::Type,
+            });
+        }
         match Role::of(node, parent) {
             Role::Declares => {
+                if parent.kind() == "method_declaration"
+                    || TYPE_DECLARATIONS.contains(&parent.kind())
+                {
+                    self.lines.note_new_name(node);
+                }
                 let name = text_of(node, self.text);
                 self.names.declared.insert(name.to_owned());
                 if let Some(declaration) = Declaration::importable(ancestors, self.text) {

@@ -4,10 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::mine::source::{Source, nearest};
-
-/// The place of the repository's own folder.
-const ROOT: &str = "";
+use crate::mine::paths::{ROOT, join, last_part, parent};
+use crate::mine::source::{Names, Source, nearest};
 
 #[derive(Default)]
 pub struct Modules {
@@ -15,6 +13,8 @@ pub struct Modules {
     folders: FxHashSet<String>,
     /// The folders with an `__init__.py`.
     packages: FxHashSet<String>,
+    /// The folders in which a file imports relatively.
+    namespaces: FxHashSet<String>,
     /// What each name that an absolute import can start with could mean.
     top_level: FxHashMap<String, Vec<TopLevel>>,
 }
@@ -30,6 +30,9 @@ impl Modules {
         let mut modules = Self::default();
         for (file, stem) in python_stems(sources) {
             modules.add_file(file, stem);
+            if matches!(&sources[file].names, Names::Python(names) if names.imports_relatively) {
+                modules.namespaces.insert(parent(stem).to_owned());
+            }
         }
         let mut seen = FxHashSet::default();
         for (file, stem) in python_stems(sources) {
@@ -79,6 +82,11 @@ impl Modules {
         self.packages.contains(folder) && (folder != "src" || self.packages.contains(ROOT))
     }
 
+    /// Without an `__init__.py`, a relative import shows that a folder is a package.
+    fn is_package(&self, folder: &str) -> bool {
+        self.packages.contains(folder) || self.namespaces.contains(folder)
+    }
+
     pub fn file_at(&self, place: &str) -> Option<usize> {
         self.files.get(place).copied()
     }
@@ -112,7 +120,7 @@ impl Modules {
         let path = &sources[file].path;
         let neighbour = join(parent(path), name);
         // A script finds its neighbours; a module of a package does not.
-        let is_script = !self.packages.contains(parent(path));
+        let is_script = !self.is_package(parent(path));
         if is_script && self.file_at(&neighbour).is_some_and(|other| other != file) {
             return Some(neighbour);
         }
@@ -130,14 +138,6 @@ fn python_stems(sources: &[Source]) -> impl Iterator<Item = (usize, &str)> {
         .filter_map(|(file, source)| Some((file, source.path.strip_suffix(".py")?)))
 }
 
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or(ROOT, |(folder, _)| folder)
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
 /// `None` above the repository.
 fn ancestor(mut path: &str, levels: usize) -> Option<&str> {
     for _ in 0..levels {
@@ -147,12 +147,4 @@ fn ancestor(mut path: &str, levels: usize) -> Option<&str> {
         path = parent(path);
     }
     Some(path)
-}
-
-fn join(folder: &str, name: &str) -> String {
-    if folder == ROOT {
-        name.to_owned()
-    } else {
-        format!("{folder}/{name}")
-    }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 pub struct PythonNames {
     pub bindings: FxHashMap<String, Binding>,
     pub star_imports: Vec<String>,
+    pub imports_relatively: bool,
     /// The strings in `__all__`, if there is one.
     pub exported: Option<Vec<String>>,
     /// Only of names that may come from another file.

@@ -80,6 +80,9 @@ impl Reader<'_> {
         match node.kind() {
             "identifier" => self.read_name(node, ancestors),
             "import_statement" | "import_from_statement" | "future_import_statement" => {
+                let module = node.child_by_field_name("module_name");
+                self.names.imports_relatively |=
+                    module.is_some_and(|module| module.kind() == "relative_import");
                 self.read_import(node, ancestors);
                 return false;
             }
@@ -89,6 +92,7 @@ impl Reader<'_> {
             }
             "function_definition" | "class_definition" => {
                 if let Some(name) = node.child_by_field_name("name") {
+                    self.lines.note_new_name(name);
                     self.define(name, node, ancestors.iter().all(always_runs));
                 }
                 self.scopes.open(node);

@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
     fn names_of(&self, file: usize) -> Option<&'a PythonNames> {
         match &self.sources[file].names {
             Names::Python(names) => Some(names),
-            Names::Java(_) => None,
+            _ => None,
         }
     }
 }
