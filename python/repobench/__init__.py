@@ -129,7 +129,7 @@ def metrics(predictions: Sequence[str], golds: Sequence[str], *, language: str, 
 
 
 def mine(repository: str | os.PathLike[str], *, per_file: int | None = 1, seed: int = 0) -> list[dict[str, Any]]:
-    """The RepoBench rows of a Python or Java repository. `per_file=None` takes every line that fits."""
+    """The RepoBench rows of a repository, in five languages. `per_file=None` takes every line that fits."""
     if per_file is not None and per_file < 1:
         raise InputError("per_file must be 1 or more, or None")
     return cast(list[dict[str, Any]], json.loads(_native.mine(os.fspath(repository), per_file, _checked_seed(seed))))

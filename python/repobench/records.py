@@ -67,5 +67,7 @@ class Metrics(TypedDict):
     em: float
     es: float
     es_levenshtein: float
-    codebleu: float
-    codebleu_parts: dict[str, float]
+    identifier_em: float
+    identifier_f1: float
+    codebleu: float | None
+    codebleu_parts: dict[str, float] | None

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use repobench_report::{
-    Results, Summary, Table, View, compare, export, html, name_apart, overviews,
+    PaperTables, Results, Summary, Table, View, compare, export, html, name_apart, overviews,
 };
 
 use super::gate::Gate;
@@ -30,9 +30,15 @@ pub struct Report {
     /// Print Markdown
     #[arg(long, group = "style")]
     markdown: bool,
-    /// Print CSV, with a row for each answer
+    /// Print CSV, with a row for each answer or, with --tables, for each figure
     #[arg(long, group = "style")]
     csv: bool,
+    /// Print the --tables as LaTeX
+    #[arg(long, group = "style")]
+    latex: bool,
+    /// For retrieve, complete and pipeline: print tables across the runs, as in the paper
+    #[arg(long)]
+    tables: bool,
     #[command(flatten)]
     gate: Gate,
 }
@@ -54,7 +60,9 @@ impl Report {
         if let Some(path) = &self.html {
             write_page(path, &html::report(&runs, &summaries)?)?;
         }
-        if self.json {
+        if self.tables || self.latex {
+            self.print_tables(&PaperTables::of(&runs)?)?;
+        } else if self.json {
             print_one_or_all(&summaries)?;
         } else if self.csv {
             export::csv(&runs, std::io::stdout().lock())?;
@@ -64,6 +72,21 @@ impl Report {
             print(&terminal(&runs, &summaries))?;
         }
         Ok(self.gate.status_of(&summaries))
+    }
+
+    fn print_tables(&self, paper: &PaperTables) -> Result<()> {
+        let each = |form: fn(&Table) -> String| Vec::from_iter(paper.tables.iter().map(form)).join("\n");
+        if self.json {
+            print_json(&paper.cells)
+        } else if self.csv {
+            paper.write_csv(std::io::stdout().lock())
+        } else if self.latex {
+            print(&paper.latex())
+        } else if self.markdown {
+            print(&each(Table::markdown))
+        } else {
+            print(&each(Table::terminal))
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use super::output::{Status, print, print_json};
 pub struct Score {
     /// A folder with a file for each setting, or one file
     path: PathBuf,
-    /// python or java [default: from the rows or the path]
+    /// python, java, typescript, go or rust [default: from the rows or the path]
     #[arg(long, value_parser = repobench_common::names::one_of::<Language>)]
     language: Option<Language>,
     /// indel, difflib or levenshtein [default: indel; difflib for LongBench]

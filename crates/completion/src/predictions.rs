@@ -15,6 +15,7 @@ use crate::hints::Hints;
 use crate::metrics::scores::Scores;
 use crate::metrics::similarity::Similarity;
 use crate::metrics::tally::Tally;
+use crate::row::LANGUAGES;
 
 const LINES_IN_BATCH: usize = 4_096;
 
@@ -30,6 +31,8 @@ struct Prediction {
     label: Option<String>,
     answers: Option<Vec<String>>,
     language: Option<String>,
+    /// An export says so if its run was scored as LongBench does.
+    rules: Option<Rules>,
 }
 
 struct Scored {
@@ -77,12 +80,11 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = Vec::new();
-    for entry in std::fs::read_dir(path)? {
-        let file = entry?.path();
-        let extension = file.extension().unwrap_or_default();
-        if extension.eq_ignore_ascii_case("jsonl") {
-            files.push(file);
+    let mut files = files_in(path)?;
+    // An export in several languages has a folder for each.
+    for folder in LANGUAGES.map(|language| path.join(language.to_string())) {
+        if folder.is_dir() {
+            files.extend(files_in(&folder)?);
         }
     }
     files.sort();
@@ -91,6 +93,18 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
         "{} holds no .jsonl files of predictions",
         path.display()
     );
+    Ok(files)
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        let file = entry?.path();
+        let extension = file.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("jsonl") {
+            files.push(file);
+        }
+    }
     Ok(files)
 }
 
@@ -153,7 +167,7 @@ impl Scorer<'_> {
         let predicted = fields.pred.or(fields.generated);
         let gold = fields.gt.or(fields.label);
         let rules = if gold.is_some() {
-            Rules::RepoBench
+            fields.rules.unwrap_or_default()
         } else {
             Rules::LongBench
         };

@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::conditions::{self, Difference};
 use crate::facets::Facets;
 use crate::reach::ReachComparison;
+use crate::rows::{Contrast, contrasts};
 use crate::results::Results;
 use crate::statistics::{Weighted, paired_interval, pooled, weighted_mean};
 use crate::table::Table;
@@ -30,6 +31,9 @@ pub struct Comparison {
     pub difference: f64,
     pub interval: [f64; 2],
     pub within_noise: bool,
+    /// For rows: every metric, over all of them and over each subset.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subsets: Vec<Contrast>,
     pub flipped: Vec<Flip>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub differing_settings: Vec<Difference>,
@@ -93,7 +97,7 @@ fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
     );
     let differences = pairs
         .iter()
-        .map(|pair| (pair.task.id_across_formats(), pair.difference()));
+        .map(|pair| (pair.task.cluster(), pair.difference()));
     let differences = pooled(differences);
     let [low, high] = paired_interval(&differences);
     Ok(Comparison {
@@ -104,6 +108,7 @@ fn compare_scores(a: &Results, b: &Results) -> Result<Comparison> {
         difference: round(100.0 * weighted_mean(&differences), 2),
         interval: [round(low, 2), round(high, 2)],
         within_noise: (low..=high).contains(&0.0),
+        subsets: contrasts(a, b),
         flipped: pairs.iter().filter_map(Pair::flip).collect(),
         differing_settings: conditions::differences(a, b),
     })
@@ -232,6 +237,9 @@ impl Comparison {
     fn tables(&self) -> Vec<Table> {
         let sides = [self.a.row("A"), self.b.row("B")];
         let mut tables = vec![Table::new("Runs", ["", "model", "folder", "score"], sides)];
+        if !self.subsets.is_empty() {
+            tables.push(Contrast::table(&self.subsets));
+        }
         if !self.flipped.is_empty() {
             let shown = self.flipped.iter().take(MOST_FLIPS_SHOWN);
             let rows = shown.map(|flip| vec![flip.id.clone(), mark(flip.a), mark(flip.b)]);

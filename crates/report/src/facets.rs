@@ -9,6 +9,7 @@ use repobench_patch::Format;
 use repobench_run::{Benchmark, Fingerprint};
 use repobench_syntax::Language;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 pub enum Facets {
@@ -78,6 +79,8 @@ pub struct LineFacets {
     pub setting: Setting,
     pub level: Box<str>,
     pub rules: Rules,
+    pub repo_name: Box<str>,
+    pub file_path: Box<str>,
     pub next_line: Box<str>,
 }
 
@@ -87,6 +90,12 @@ pub struct RankFacets {
     pub language: Language,
     pub setting: Setting,
     pub difficulty: Box<str>,
+    /// Older runs do not have it.
+    #[serde(default)]
+    pub repo_name: Box<str>,
+    pub file_path: Box<str>,
+    pub candidates: Vec<IgnoredAny>,
+    pub gold: usize,
     pub next_line: Box<str>,
 }
 
@@ -173,6 +182,23 @@ impl Facets {
             .format()
             .and_then(|format| id.strip_suffix(&format!("-{format}")));
         bare.unwrap_or(id)
+    }
+
+    /// The repository and file of a row.
+    pub fn origin(&self) -> Option<(&str, &str)> {
+        match self {
+            Self::Edit(_) | Self::Reach(_) => None,
+            Self::Line(task) => Some((&task.repo_name, &task.file_path)),
+            Self::Rank(task) => Some((&task.repo_name, &task.file_path)),
+        }
+    }
+
+    /// Tasks with the same are no independent evidence: one task's formats, or one file's rows.
+    pub fn cluster(&self) -> String {
+        match self.origin() {
+            Some((repository, file)) if !file.is_empty() => format!("{repository}\n{file}"),
+            _ => self.id_across_formats().to_owned(),
+        }
     }
 
     /// It is the same in two runs just if they were asked the same, in whatever format or mode.

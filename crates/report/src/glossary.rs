@@ -67,7 +67,7 @@ impl Primer {
             Benchmark::Complete | Benchmark::Pipeline => Self {
                 title: "Predicting the next line",
                 figure: "EM",
-                about: "Each task shows the start of a file and snippets from other files, and the model writes the next line. EM, Exact Match, is the percentage of lines that are exactly right, spacing aside. ES, Edit Similarity, is how alike the lines are, from 0 to 100, by insertions and deletions (indel) or with substitutions too (Levenshtein). CodeBLEU also weighs syntax and data flow.",
+                about: "Each task shows the start of a file and snippets from other files, and the model writes the next line. EM, Exact Match, is the percentage of lines that are exactly right, spacing aside. ES, Edit Similarity, is how alike the lines are, from 0 to 100, by insertions and deletions (indel) or with substitutions too (Levenshtein). ID match is the percentage of lines with the right identifiers in the right order, and ID F1 is how far the two sets of identifiers overlap. CodeBLEU, for Python and Java, also weighs syntax and data flow.",
             },
         }
     }

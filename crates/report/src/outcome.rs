@@ -9,6 +9,7 @@ use repobench_model::{Answer, Remark, Usage};
 use repobench_patch::Rung;
 use repobench_run::{Graded, Tally, Verdict};
 
+use crate::facets::Facets;
 use crate::statistics::Weighted;
 
 pub struct Outcome {
@@ -40,13 +41,15 @@ pub enum Mark {
     },
     Rank {
         hits: [f64; 3],
+        /// From 1.
+        gold_rank: Option<usize>,
     },
     /// Its round has not revealed the answer.
     Sealed,
 }
 
 impl Mark {
-    fn of(verdict: Verdict) -> Self {
+    fn of(verdict: Verdict, task: &Facets, reply: &str) -> Self {
         match verdict {
             Verdict::Edit(verdict) => Self::Edit {
                 max_points: verdict.max_points,
@@ -56,15 +59,22 @@ impl Mark {
                 prediction: verdict.prediction.into(),
                 es: verdict.es as f32,
             },
-            Verdict::Rank(verdict) => Self::Rank { hits: verdict.hits },
+            Verdict::Rank(verdict) => Self::Rank { hits: verdict.hits, gold_rank: gold_rank(task, reply) },
             Verdict::Sealed(_) => Self::Sealed,
         }
     }
 }
 
+/// A retriever's reply is its ranking.
+fn gold_rank(task: &Facets, reply: &str) -> Option<usize> {
+    let gold = task.rank()?.gold;
+    let ranking: Vec<usize> = serde_json::from_str(reply).ok()?;
+    Some(ranking.iter().position(|&candidate| candidate == gold)? + 1)
+}
+
 impl Outcome {
     /// A conversation's usage and latency are the sums over its turns.
-    pub(crate) fn of(task: usize, repeat: u32, graded: Graded) -> Self {
+    pub(crate) fn of(task: usize, facets: &Facets, repeat: u32, graded: Graded) -> Self {
         let answers: Vec<&Answer> = graded.answers().collect();
         let remarks = answers.iter().flat_map(|answer| &answer.remarks);
         let latencies = answers.iter().filter_map(|answer| answer.latency_ms);
@@ -83,7 +93,7 @@ impl Outcome {
             output_limit: graded.answer.output_limit,
             prompt_tokens: answers[0].usage.input,
             tally: graded.tally.map(Box::new),
-            mark: Mark::of(graded.verdict),
+            mark: Mark::of(graded.verdict, facets, &graded.answer.reply),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::facets::Facets;
 use crate::outcome::Outcome;
 use crate::results::Results;
 use crate::statistics::{
-    Weighted, paired_interval, share_interval, unpaired_interval, weighted_mean,
+    Weighted, paired_interval, pooled, share_interval, unpaired_interval, weighted_mean,
 };
 
 /// How much of the tasks' fingerprint names them.
@@ -20,6 +20,8 @@ const DIGITS_IN_NAME: usize = 8;
 pub struct Record {
     /// By the task's identity, which is the same in every format and mode.
     tasks: BTreeMap<String, Tries>,
+    /// For the identity of a row, its file.
+    clusters: BTreeMap<String, String>,
     /// `None` if any of it is unknown.
     cost: Option<f64>,
     passes: usize,
@@ -49,6 +51,7 @@ impl Default for Record {
     fn default() -> Self {
         Self {
             tasks: BTreeMap::new(),
+            clusters: BTreeMap::new(),
             cost: Some(0.0),
             passes: 0,
         }
@@ -85,7 +88,11 @@ impl Record {
         };
         for outcome in outcomes {
             let tries = Tries::once(outcome.share);
-            record.add_tries(results.tasks[outcome.task].identity(), tries);
+            let task = &results.tasks[outcome.task];
+            record.add_tries(task.identity(), tries);
+            if task.origin().is_some() {
+                record.clusters.insert(task.identity(), task.cluster());
+            }
             record.passes += usize::from(outcome.passed);
         }
         record
@@ -107,6 +114,7 @@ impl Record {
         for (task, tries) in &other.tasks {
             self.add_tries(task.clone(), *tries);
         }
+        self.clusters.extend(other.clusters.clone());
         self.cost = self.cost.zip(other.cost).map(|(own, other)| own + other);
         self.passes += other.passes;
     }
@@ -155,12 +163,10 @@ impl Record {
     pub fn gap_to(&self, other: &Self) -> Gap {
         let differences = self.tasks.iter().filter_map(|(task, tries)| {
             let value = tries.mean().value - other.tasks.get(task)?.mean().value;
-            Some(Weighted {
-                value,
-                ..tries.mean()
-            })
+            let cluster = self.clusters.get(task).unwrap_or(task);
+            Some((cluster, Weighted { value, ..tries.mean() }))
         });
-        let differences: Vec<Weighted> = differences.collect();
+        let differences: Vec<(&String, Weighted)> = differences.collect();
         if 2 * differences.len() >= self.tasks().min(other.tasks()).max(1) {
             Gap::paired(&differences)
         } else {
@@ -204,17 +210,19 @@ impl Gap {
         }
     }
 
-    fn paired(differences: &[Weighted]) -> Self {
+    /// Each difference comes with its cluster.
+    fn paired(differences: &[(&String, Weighted)]) -> Self {
+        let clusters = pooled(differences.iter().copied());
         let count = |sign: f64| {
             differences
                 .iter()
-                .filter(|one| one.value * sign > 0.0)
+                .filter(|(_, one)| one.value * sign > 0.0)
                 .count()
         };
         Self {
             tasks: differences.len(),
             flips: [count(1.0), count(-1.0)],
-            ..Self::new(weighted_mean(differences), paired_interval(differences))
+            ..Self::new(weighted_mean(&clusters), paired_interval(&clusters))
         }
     }
 

@@ -110,11 +110,8 @@ impl Results {
     fn read_log(&mut self) -> Result<()> {
         let positions = Positions::of(&self.folder, &self.tasks);
         let state = self.folder.state(|question, graded| {
-            Ok(Outcome::of(
-                positions.of_task(question)?,
-                question.repeat,
-                graded,
-            ))
+            let task = positions.of_task(question)?;
+            Ok(Outcome::of(task, &self.tasks[task], question.repeat, graded))
         })?;
         let mut faults = BTreeMap::new();
         for (question, fault) in &state.faults {

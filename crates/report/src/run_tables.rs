@@ -143,7 +143,7 @@ fn seed_table(detail: &EditDetail, mode: Mode) -> Table {
 
 fn line_tables(detail: &LinesDetail) -> Vec<Table> {
     let levels = detail.levels.iter().map(|(name, metrics)| (name, metrics));
-    vec![
+    let mut tables = vec![
         metrics_table(
             "By setting",
             "setting",
@@ -153,7 +153,12 @@ fn line_tables(detail: &LinesDetail) -> Vec<Table> {
         .leading(Leads::Rows(&["setting"])),
         metrics_table("By context length", "level", detail.similarity, levels)
             .leading(Leads::Rows(&["level"])),
-    ]
+    ];
+    if detail.languages.len() > 1 {
+        let table = metrics_table("By language", "language", detail.similarity, detail.languages.iter());
+        tables.push(table.leading(Leads::Rows(&["language"])));
+    }
+    tables
 }
 
 pub fn metrics_table<'a>(
@@ -170,12 +175,14 @@ pub fn metrics_table<'a>(
             figure(metrics.em, 2),
             figure(metrics.es, 2),
             figure(metrics.es_levenshtein, 2),
+            figure(metrics.identifier_em, 2),
+            figure(metrics.identifier_f1, 2),
             figure(metrics.codebleu, 2),
         ]
     });
     Table::new(
         title,
-        [facet, "rows", "EM", &es, "ES (levenshtein)", "CodeBLEU"],
+        [facet, "rows", "EM", &es, "ES (levenshtein)", "ID match", "ID F1", "CodeBLEU"],
         rows,
     )
 }

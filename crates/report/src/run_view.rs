@@ -53,11 +53,13 @@ pub fn headline(summary: &Summary) -> String {
 }
 
 fn similarities(detail: &LinesDetail) -> String {
+    let codebleu = detail.codebleu.map(|codebleu| format!(", CodeBLEU {codebleu:.2}"));
     format!(
-        "ES {} ({}; {} by levenshtein), CodeBLEU {}",
+        "ES {} ({}; {} by levenshtein), ID F1 {}{}",
         figure(detail.es, 2),
         detail.similarity,
         figure(detail.es_levenshtein, 2),
-        figure(detail.codebleu, 2)
+        figure(detail.identifier_f1, 2),
+        codebleu.unwrap_or_default()
     )
 }

@@ -75,14 +75,29 @@ pub fn share_interval(values: &[Weighted]) -> [f64; 2] {
 /// The interval of the mean of paired differences, in points. Half a win for each side is added to
 /// the variance, as Agresti and Min propose, so that a few flips one way do not look certain.
 pub fn paired_interval(differences: &[Weighted]) -> [f64; 2] {
-    let mean = weighted_mean(differences);
     let size = effective_size(differences);
-    let total = total_weight(differences);
-    let deviations = differences
-        .iter()
-        .map(|one| one.weight * (one.value - mean) / total);
-    let observed: f64 = deviations.map(|deviation| deviation.powi(2)).sum();
-    let margin = t_point(size - 1.0) * (observed + 1.0 / (size * size)).sqrt();
+    around_mean(differences, variance_of_mean(differences) + 1.0 / (size * size))
+}
+
+/// As `paired_interval`, for a measure that is no count of wins. One value says nothing of noise.
+pub fn graded_interval(differences: &[Weighted]) -> [f64; 2] {
+    if differences.len() < 2 {
+        return [-100.0, 100.0];
+    }
+    let size = effective_size(differences);
+    around_mean(differences, variance_of_mean(differences) * size / (size - 1.0))
+}
+
+fn variance_of_mean(values: &[Weighted]) -> f64 {
+    let mean = weighted_mean(values);
+    let total = total_weight(values);
+    let deviations = values.iter().map(|one| one.weight * (one.value - mean) / total);
+    deviations.map(|deviation| deviation.powi(2)).sum()
+}
+
+fn around_mean(differences: &[Weighted], variance: f64) -> [f64; 2] {
+    let mean = weighted_mean(differences);
+    let margin = t_point(effective_size(differences) - 1.0) * variance.sqrt();
     [mean - margin, mean + margin].map(|end| 100.0 * end.clamp(-1.0, 1.0))
 }
 

@@ -3,15 +3,9 @@
 use repobench_syntax::Language;
 
 use super::fraction::Fraction;
+use super::keywords::is_keyword;
 use crate::text::python_words;
 
-const PYTHON_KEYWORDS: &str = "False None True and as assert async await break case class \
-    continue def del elif else except finally for from global if import in is lambda match \
-    nonlocal not or pass raise return try type while with yield";
-const JAVA_KEYWORDS: &str = "abstract assert boolean break byte case catch char class const \
-    continue default do double else enum extends final finally float for goto if implements \
-    import instanceof int interface long native new package private protected public return short \
-    static strictfp super switch synchronized this throw throws transient try void volatile while";
 
 const LONGEST_NGRAM: usize = 4;
 /// A keyword weighs five times another word. Counting in fifths keeps sums exact in any order.
@@ -121,14 +115,6 @@ fn weight_of(ngram: &[&str], language: Language) -> usize {
     }
 }
 
-fn is_keyword(word: &str, language: Language) -> bool {
-    let keywords = if language == Language::Python {
-        PYTHON_KEYWORDS
-    } else {
-        JAVA_KEYWORDS
-    };
-    keywords.split(' ').any(|keyword| keyword == word)
-}
 
 fn smoothed_log(fraction: Fraction, unit: usize) -> f64 {
     let matches = match fraction.matches {

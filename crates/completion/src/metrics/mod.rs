@@ -6,6 +6,8 @@ mod comments;
 mod dataflow;
 pub(crate) mod difflib;
 mod fraction;
+mod identifiers;
+mod keywords;
 pub(crate) mod scores;
 pub(crate) mod similarity;
 pub(crate) mod tally;

@@ -41,6 +41,8 @@ fn overall(settings: &BySetting<Metrics>) -> Metrics {
         em: mean(settings, |metrics| Some(metrics.em)).unwrap_or(0.0),
         es: mean(settings, |metrics| Some(metrics.es)).unwrap_or(0.0),
         es_levenshtein: mean(settings, |metrics| Some(metrics.es_levenshtein)).unwrap_or(0.0),
+        identifier_em: mean(settings, |metrics| metrics.identifier_em),
+        identifier_f1: mean(settings, |metrics| metrics.identifier_f1),
         codebleu: mean(settings, |metrics| metrics.codebleu),
         codebleu_parts: overall_parts(settings),
     }

@@ -5,6 +5,7 @@ use repobench_syntax::Language;
 use serde::Serialize;
 
 use super::codebleu::{self, CodeBleu};
+use super::identifiers::IdentifierMatch;
 use super::similarity::{Similarity, exact_match};
 use crate::extract::Rules;
 
@@ -24,7 +25,11 @@ pub struct Metrics {
     pub es: f64,
     /// Edit Similarity by Levenshtein distance.
     pub es_levenshtein: f64,
-    /// CodeBLEU, if the language is known.
+    /// The share of pairs with the same identifiers in the same order, if the language is known.
+    pub identifier_em: Option<f64>,
+    /// The mean F1 of the pairs' sets of identifiers.
+    pub identifier_f1: Option<f64>,
+    /// CodeBLEU, if all rows are Python or Java.
     pub codebleu: Option<f64>,
     /// Its four parts.
     pub codebleu_parts: Option<CodeBleu>,
@@ -37,11 +42,13 @@ pub struct Tally {
     exact: usize,
     pub(crate) es: f64,
     levenshtein: f64,
+    identifiers: IdentifierMatch,
     codebleu: codebleu::Counts,
+    rows_with_codebleu: usize,
 }
 
 impl Tally {
-    /// Without a language there is no CodeBLEU.
+    /// Without a language there is no identifier match and no CodeBLEU.
     pub fn of(
         prediction: &str,
         gold: &str,
@@ -49,12 +56,16 @@ impl Tally {
         similarity: Similarity,
         rules: Rules,
     ) -> Self {
+        // Only for these does our CodeBLEU equal the package's.
+        let checked = language.filter(|language| matches!(language, Language::Python | Language::Java));
         Self {
             rows: 1,
             exact: exact_match(prediction, gold).into(),
             es: similarity.of(prediction, gold, rules),
             levenshtein: Similarity::Levenshtein.of(prediction, gold, rules),
-            codebleu: language
+            identifiers: language.map(|language| IdentifierMatch::of(prediction, gold, language)).unwrap_or_default(),
+            rows_with_codebleu: checked.is_some().into(),
+            codebleu: checked
                 .map(|language| codebleu::Counts::of(prediction, gold, language))
                 .unwrap_or_default(),
         }
@@ -69,21 +80,32 @@ impl Tally {
         }
     }
 
+    /// For Exact Match and Edit Similarity alone.
+    pub fn of_verdict(is_exact: bool, es: f64) -> Self {
+        Self { es, ..Self::of_match(is_exact) }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.rows += other.rows;
         self.exact += other.exact;
         self.es += other.es;
         self.levenshtein += other.levenshtein;
+        self.identifiers.add(&other.identifiers);
         self.codebleu.add(&other.codebleu);
+        self.rows_with_codebleu += other.rows_with_codebleu;
     }
 
     pub fn metrics(&self, rules: Rules) -> Metrics {
-        let parts = self.codebleu.score();
+        let parts = self.codebleu.score().filter(|_| self.rows_with_codebleu == self.rows);
+        let has_identifiers = self.identifiers.pairs == self.rows && self.rows > 0;
+        let share = |sum: f64| has_identifiers.then(|| as_reported(100.0 * self.mean(sum, rules)));
         Metrics {
             rows: self.rows,
             em: as_reported(100.0 * self.mean(self.exact as f64, rules)),
             es: as_reported(self.mean(self.es, rules)),
             es_levenshtein: as_reported(self.mean(self.levenshtein, rules)),
+            identifier_em: share(self.identifiers.exact),
+            identifier_f1: share(self.identifiers.f1),
             codebleu: parts.map(|parts| as_reported(parts.total())),
             codebleu_parts: parts.map(|parts| parts.map(as_reported)),
         }

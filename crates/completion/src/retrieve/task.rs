@@ -19,6 +19,8 @@ pub struct RankTask {
     pub language: Language,
     pub setting: Setting,
     pub difficulty: String,
+    #[serde(default)]
+    pub repo_name: String,
     pub file_path: String,
     pub query: String,
     pub next_line: String,
@@ -48,6 +50,7 @@ impl RankTask {
             language: row.language,
             setting: row.setting,
             difficulty: difficulty.to_owned(),
+            repo_name: row.repo_name.clone(),
             file_path: row.file_path.clone(),
             query: last_lines(&row.cropped_code, query_lines).to_owned(),
             next_line: row.next_line.clone(),

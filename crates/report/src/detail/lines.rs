@@ -19,10 +19,13 @@ pub struct LinesDetail {
     pub em: Option<f64>,
     pub es: Option<f64>,
     pub es_levenshtein: Option<f64>,
+    pub identifier_em: Option<f64>,
+    pub identifier_f1: Option<f64>,
     pub codebleu: Option<f64>,
     pub similarity: Similarity,
     pub settings: BTreeMap<String, Metrics>,
     pub levels: Vec<(String, Metrics)>,
+    pub languages: BTreeMap<String, Metrics>,
     /// Exact Match of each repeat.
     pub repeats: Vec<f64>,
 }
@@ -44,11 +47,16 @@ impl LinesDetail {
             em: overall.map(|metrics| metrics.em),
             es: overall.map(|metrics| metrics.es),
             es_levenshtein: overall.map(|metrics| metrics.es_levenshtein),
+            identifier_em: overall.and_then(|metrics| metrics.identifier_em),
+            identifier_f1: overall.and_then(|metrics| metrics.identifier_f1),
             codebleu: overall.and_then(|metrics| metrics.codebleu),
             similarity,
             settings: scores.settings,
             levels: levels
                 .map(|(level, tally)| (level.name, tally.metrics(rules)))
+                .collect(),
+            languages: (tallies.by_language.into_iter())
+                .map(|(language, settings)| (language, Scores::of(&settings, similarity, rules).overall))
                 .collect(),
             repeats: repeats.collect(),
         }
@@ -59,6 +67,8 @@ impl LinesDetail {
 struct Tallies {
     by_setting: BTreeMap<String, Tally>,
     by_level: BTreeMap<NaturalName, Tally>,
+    /// And then by setting, for a language's figures are those that it would have alone.
+    by_language: BTreeMap<String, BTreeMap<String, Tally>>,
 }
 
 impl Tallies {
@@ -73,6 +83,8 @@ impl Tallies {
                     .entry(task.setting.to_string())
                     .or_default()
                     .add(&tally);
+                let of_language = sums.by_language.entry(task.language.to_string()).or_default();
+                of_language.entry(task.setting.to_string()).or_default().add(&tally);
                 sums.by_level
                     .entry(NaturalName::of(&task.level))
                     .or_default()

@@ -70,7 +70,7 @@ impl RetrievalDetail {
 fn accuracy(outcomes: &[&Outcome], cutoff: usize) -> f64 {
     let mut sum = 0.0;
     for outcome in outcomes {
-        if let Mark::Rank { hits } = outcome.mark {
+        if let Mark::Rank { hits, .. } = outcome.mark {
             sum += hits[cutoff];
         }
     }

@@ -4,4 +4,5 @@ mod official;
 mod spreadsheet;
 
 pub use official::predictions;
+pub(crate) use spreadsheet::as_text;
 pub use spreadsheet::csv;

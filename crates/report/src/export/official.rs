@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use repobench_common::jsonl;
+use repobench_completion::Rules;
 use repobench_run::Benchmark;
 use repobench_syntax::Language;
 use serde::Serialize;
@@ -19,6 +20,10 @@ struct Prediction<'a> {
     pred: &'a str,
     gt: &'a str,
     language: Language,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeat: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Rules>,
 }
 
 #[derive(Default)]
@@ -27,7 +32,7 @@ struct PredictionFile {
     rows: usize,
 }
 
-/// Of several repeats, the first.
+/// Repeats follow each other under new values of `idx`, so that a scorer counts them all.
 pub fn predictions(results: &Results, folder: &Path) -> Result<()> {
     ensure!(
         matches!(
@@ -65,11 +70,9 @@ fn files(results: &Results, folder: &Path) -> Result<BTreeMap<PathBuf, Predictio
         .filter_map(|task| Some(task.line()?.language));
     let has_several_languages = HashSet::<Language>::from_iter(languages).len() > 1;
     let mut files: BTreeMap<PathBuf, PredictionFile> = BTreeMap::new();
-    for outcome in results
-        .outcomes
-        .iter()
-        .filter(|outcome| outcome.repeat == 0)
-    {
+    let has_repeats = results.folder.manifest.repeats > 1;
+    let by_repeat = results.grouped(|_, outcome| Some(outcome.repeat));
+    for outcome in by_repeat.into_values().flatten() {
         let Some((task, pred)) = results.tasks[outcome.task].line().zip(outcome.prediction())
         else {
             continue;
@@ -87,6 +90,8 @@ fn files(results: &Results, folder: &Path) -> Result<BTreeMap<PathBuf, Predictio
             pred,
             gt: &task.next_line,
             language: task.language,
+            repeat: has_repeats.then_some(outcome.repeat),
+            rules: Some(task.rules).filter(|&rules| rules != Rules::RepoBench),
         };
         jsonl::write(&mut file.text, &prediction)?;
         file.rows += 1;

@@ -48,6 +48,27 @@ struct Columns {
     /// Only a file with a mode, a label or an own prompt has these five.
     #[serde(skip_serializing_if = "Option::is_none")]
     variant: Option<VariantColumns>,
+    /// Only a file with a retrieval run has these two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retrieval: Option<RetrievalColumns>,
+}
+
+#[derive(Serialize)]
+struct RetrievalColumns {
+    gold_rank: Option<usize>,
+    candidates: Option<usize>,
+}
+
+impl RetrievalColumns {
+    fn of(results: &Results, outcome: &Outcome) -> Self {
+        Self {
+            gold_rank: match outcome.mark {
+                Mark::Rank { gold_rank, .. } => gold_rank,
+                _ => None,
+            },
+            candidates: results.tasks[outcome.task].rank().map(|task| task.candidates.len()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -94,14 +115,17 @@ pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
         let manifest = &results.folder.manifest;
         !manifest.setup.is_plain() || manifest.label.is_some()
     });
+    let has_retrieval = runs.iter().any(|results| results.benchmark() == Benchmark::Retrieve);
     let mut header: Vec<&str> = HEADER.split(',').collect();
     header.extend(has_steps.then_some("steps"));
     header.extend(VARIANT_HEADER.iter().filter(|_| has_variants));
+    header.extend(["gold_rank", "candidates"].iter().filter(|_| has_retrieval));
     writer.write_record(header)?;
     for results in runs {
         for outcome in &results.outcomes {
             writer.serialize(Columns {
                 variant: has_variants.then(|| VariantColumns::of(results, outcome)),
+                retrieval: has_retrieval.then(|| RetrievalColumns::of(results, outcome)),
                 ..Columns::of(results, outcome, has_steps)
             })?;
         }
@@ -146,6 +170,7 @@ impl Columns {
             run: as_text(&results.name),
             steps: has_steps.then(|| facet(&facets, "steps")),
             variant: None,
+            retrieval: None,
         }
     }
 }
@@ -156,7 +181,7 @@ fn facet(facets: &[(&str, String)], wanted: &str) -> String {
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn as_text(cell: &str) -> String {
+pub fn as_text(cell: &str) -> String {
     let opens_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
     if opens_formula || cell.starts_with(['\t', '\r']) {
         format!("'{cell}")

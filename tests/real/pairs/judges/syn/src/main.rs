@@ -55,7 +55,7 @@ impl VisitMut for Plain {
     }
 
     fn visit_meta_list_mut(&mut self, list: &mut MetaList) {
-        let text = list.tokens.to_string().replace(' ', "");
+        let text = list.tokens.to_string().replace(' ', "").replace(",)", ")");
         list.tokens = text.trim_end_matches(',').to_token_stream();
     }
 
