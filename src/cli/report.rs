@@ -75,7 +75,8 @@ impl Report {
     }
 
     fn print_tables(&self, paper: &PaperTables) -> Result<()> {
-        let each = |form: fn(&Table) -> String| Vec::from_iter(paper.tables.iter().map(form)).join("\n");
+        let each =
+            |form: fn(&Table) -> String| Vec::from_iter(paper.tables.iter().map(form)).join("\n");
         if self.json {
             print_json(&paper.cells)
         } else if self.csv {

@@ -10,8 +10,12 @@ mod edit;
 mod faults;
 mod grading;
 mod hub;
+mod infill;
+mod mining;
 mod mock;
 mod outputs;
+#[cfg(unix)]
+mod own_retriever;
 mod pinned;
 mod providers;
 mod reach;
@@ -23,6 +27,7 @@ mod resume;
 #[cfg(feature = "server")]
 mod server;
 mod services;
+mod tables;
 mod team;
 mod tools;
 mod turns;

@@ -1,4 +1,4 @@
-//! BERT and RoBERTa encoders, run in process: a text's embedding is the mean of its last layer.
+//! Encoders that run in process: a text's embedding is the mean of its last layer.
 
 use anyhow::{Result, bail};
 use candle_core::{Device, Tensor};
@@ -6,6 +6,7 @@ use candle_transformers::models::bert::BertModel;
 use candle_transformers::models::xlm_roberta::XLMRobertaModel;
 
 use crate::hub::models::json_file;
+use crate::local::gpt::Gpt;
 use crate::local::weights::load_weights;
 use crate::tokens::Tokenizer;
 
@@ -23,12 +24,14 @@ impl Encoder {
         let network = Network::load(name).await?;
         let tokenizer = Tokenizer::load(name).await?;
         let frame = Frame::of(name, &tokenizer)?;
-        let trained_length = trained_length(name).await.unwrap_or(MOST_TOKENS);
+        let most_tokens = network
+            .most_tokens()
+            .min(trained_length(name).await.unwrap_or(usize::MAX));
         Ok(Self {
             network,
             tokenizer,
             frame,
-            most_tokens: trained_length.min(MOST_TOKENS),
+            most_tokens,
         })
     }
 
@@ -53,6 +56,8 @@ async fn trained_length(name: &str) -> Option<usize> {
 enum Network {
     Bert(Box<BertModel>),
     Roberta(Box<XLMRobertaModel>),
+    Gpt2(Box<Gpt>),
+    CodeGen(Box<Gpt>),
 }
 
 impl Network {
@@ -72,16 +77,32 @@ impl Network {
                 let model = XLMRobertaModel::new(&serde_json::from_value(config)?, weights)?;
                 Ok(Self::Roberta(Box::new(model)))
             }
+            "gpt2" => Ok(Self::Gpt2(
+                Gpt::load(serde_json::from_value(config)?, weights)?.into(),
+            )),
+            "codegen" => Ok(Self::CodeGen(
+                Gpt::load(serde_json::from_value(config)?, weights)?.into(),
+            )),
             other => bail!(
-                "{name} is of type `{other}`; only BERT and RoBERTa encoders run in process. \
+                "{name} is of type `{other}`; only BERT, RoBERTa, GPT-2 and CodeGen run in process. \
                  Serve it behind an embeddings endpoint"
             ),
+        }
+    }
+
+    /// As in the paper.
+    fn most_tokens(&self) -> usize {
+        match self {
+            Self::Bert(_) | Self::Roberta(_) => MOST_TOKENS,
+            Self::Gpt2(model) => model.config.n_positions.min(MOST_TOKENS),
+            Self::CodeGen(model) => model.config.n_positions,
         }
     }
 
     fn last_layer(&self, ids: &Tensor) -> candle_core::Result<Tensor> {
         let token_types = ids.zeros_like()?;
         match self {
+            Self::Gpt2(model) | Self::CodeGen(model) => model.last_layer(ids),
             Self::Bert(model) => model.forward(ids, &token_types, None),
             Self::Roberta(model) => {
                 let attention_mask = ids.ones_like()?;
@@ -119,5 +140,50 @@ impl Frame {
 
     fn around(&self, tokens: &[u32]) -> Vec<u32> {
         [&self.before, tokens, &self.after].concat()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::block_on;
+
+    /// `make.py` there wrote the models, and what `transformers` makes of a text with each.
+    const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/encoders");
+
+    #[test]
+    fn the_papers_encoders_embed_as_transformers_does() {
+        for name in ["unixcoder", "codebert", "codegpt", "codegen"] {
+            let folder = format!("{FIXTURES}/{name}");
+            let expected: Value = block_on(json_file(&folder, "expected.json")).unwrap();
+            let encoder = block_on(Encoder::load(&folder)).unwrap();
+            let found = encoder.embed(expected["text"].as_str().unwrap()).unwrap();
+            let wanted: Vec<f32> = serde_json::from_value(expected["embedding"].clone()).unwrap();
+            let is_close = found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() < 1e-4);
+            assert!(
+                found.len() == wanted.len() && is_close,
+                "{name}: {found:?} is not {wanted:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn weights_that_are_cut_short_are_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["codebert", "unixcoder"] {
+            let whole = std::fs::read(format!("{FIXTURES}/{name}/pytorch_model.bin")).unwrap();
+            for length in [0, 20, 400, whole.len() / 2, whole.len() - 30] {
+                std::fs::write(folder.path().join("pytorch_model.bin"), &whole[..length]).unwrap();
+                let error = block_on(load_weights(folder.path().to_str().unwrap()))
+                    .err()
+                    .unwrap();
+                assert!(
+                    error.to_string().starts_with("cannot read the weights"),
+                    "{error}"
+                );
+            }
+        }
     }
 }

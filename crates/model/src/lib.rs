@@ -21,6 +21,7 @@ pub mod hub;
 mod local;
 mod model;
 mod network;
+mod older_tokenizer;
 mod prices;
 mod provider;
 mod request;

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 
 use crate::hub::models::model_file;
+use crate::older_tokenizer;
 
 /// The count of GPT-4's tokenizer. Other models differ by up to a third.
 pub fn estimate(text: &str) -> usize {
@@ -18,6 +19,11 @@ impl Tokenizer {
     pub async fn load(name: &str) -> Result<Self> {
         let path = if Path::new(name).is_file() {
             name.into()
+        } else if let Some(description) = older_tokenizer::description(name).await? {
+            let tokenizer = description.to_string().parse();
+            return tokenizer
+                .map(Self)
+                .map_err(|error| anyhow!("{name} has no usable tokenizer: {error}"));
         } else {
             model_file(name, "tokenizer.json").await?
         };

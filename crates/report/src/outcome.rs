@@ -59,7 +59,10 @@ impl Mark {
                 prediction: verdict.prediction.into(),
                 es: verdict.es as f32,
             },
-            Verdict::Rank(verdict) => Self::Rank { hits: verdict.hits, gold_rank: gold_rank(task, reply) },
+            Verdict::Rank(verdict) => Self::Rank {
+                hits: verdict.hits,
+                gold_rank: gold_rank(task, reply),
+            },
             Verdict::Sealed(_) => Self::Sealed,
         }
     }

@@ -164,7 +164,13 @@ impl Record {
         let differences = self.tasks.iter().filter_map(|(task, tries)| {
             let value = tries.mean().value - other.tasks.get(task)?.mean().value;
             let cluster = self.clusters.get(task).unwrap_or(task);
-            Some((cluster, Weighted { value, ..tries.mean() }))
+            Some((
+                cluster,
+                Weighted {
+                    value,
+                    ..tries.mean()
+                },
+            ))
         });
         let differences: Vec<(&String, Weighted)> = differences.collect();
         if 2 * differences.len() >= self.tasks().min(other.tasks()).max(1) {

@@ -111,7 +111,12 @@ impl Results {
         let positions = Positions::of(&self.folder, &self.tasks);
         let state = self.folder.state(|question, graded| {
             let task = positions.of_task(question)?;
-            Ok(Outcome::of(task, &self.tasks[task], question.repeat, graded))
+            Ok(Outcome::of(
+                task,
+                &self.tasks[task],
+                question.repeat,
+                graded,
+            ))
         })?;
         let mut faults = BTreeMap::new();
         for (question, fault) in &state.faults {

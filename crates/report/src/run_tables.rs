@@ -155,7 +155,12 @@ fn line_tables(detail: &LinesDetail) -> Vec<Table> {
             .leading(Leads::Rows(&["level"])),
     ];
     if detail.languages.len() > 1 {
-        let table = metrics_table("By language", "language", detail.similarity, detail.languages.iter());
+        let table = metrics_table(
+            "By language",
+            "language",
+            detail.similarity,
+            detail.languages.iter(),
+        );
         tables.push(table.leading(Leads::Rows(&["language"])));
     }
     tables
@@ -182,7 +187,16 @@ pub fn metrics_table<'a>(
     });
     Table::new(
         title,
-        [facet, "rows", "EM", &es, "ES (levenshtein)", "ID match", "ID F1", "CodeBLEU"],
+        [
+            facet,
+            "rows",
+            "EM",
+            &es,
+            "ES (levenshtein)",
+            "ID match",
+            "ID F1",
+            "CodeBLEU",
+        ],
         rows,
     )
 }

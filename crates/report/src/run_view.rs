@@ -53,7 +53,9 @@ pub fn headline(summary: &Summary) -> String {
 }
 
 fn similarities(detail: &LinesDetail) -> String {
-    let codebleu = detail.codebleu.map(|codebleu| format!(", CodeBLEU {codebleu:.2}"));
+    let codebleu = detail
+        .codebleu
+        .map(|codebleu| format!(", CodeBLEU {codebleu:.2}"));
     format!(
         "ES {} ({}; {} by levenshtein), ID F1 {}{}",
         figure(detail.es, 2),

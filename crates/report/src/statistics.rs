@@ -76,7 +76,10 @@ pub fn share_interval(values: &[Weighted]) -> [f64; 2] {
 /// the variance, as Agresti and Min propose, so that a few flips one way do not look certain.
 pub fn paired_interval(differences: &[Weighted]) -> [f64; 2] {
     let size = effective_size(differences);
-    around_mean(differences, variance_of_mean(differences) + 1.0 / (size * size))
+    around_mean(
+        differences,
+        variance_of_mean(differences) + 1.0 / (size * size),
+    )
 }
 
 /// As `paired_interval`, for a measure that is no count of wins. One value says nothing of noise.
@@ -85,13 +88,18 @@ pub fn graded_interval(differences: &[Weighted]) -> [f64; 2] {
         return [-100.0, 100.0];
     }
     let size = effective_size(differences);
-    around_mean(differences, variance_of_mean(differences) * size / (size - 1.0))
+    around_mean(
+        differences,
+        variance_of_mean(differences) * size / (size - 1.0),
+    )
 }
 
 fn variance_of_mean(values: &[Weighted]) -> f64 {
     let mean = weighted_mean(values);
     let total = total_weight(values);
-    let deviations = values.iter().map(|one| one.weight * (one.value - mean) / total);
+    let deviations = values
+        .iter()
+        .map(|one| one.weight * (one.value - mean) / total);
     deviations.map(|deviation| deviation.powi(2)).sum()
 }
 

@@ -3,6 +3,7 @@
 mod compare;
 mod language;
 mod new_syntax;
+mod new_typescript;
 mod nodes;
 mod parse;
 mod python_lines;

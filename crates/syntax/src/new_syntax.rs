@@ -35,7 +35,7 @@ pub fn is_only_too_new(language: Language, source: &str) -> bool {
 }
 
 /// The offset after each use of the word.
-fn ends_of_word(source: &str, word: &'static str) -> impl Iterator<Item = usize> {
+pub fn ends_of_word(source: &str, word: &'static str) -> impl Iterator<Item = usize> {
     let is_whole = move |&(at, _): &(usize, &str)| {
         !source[..at].ends_with(is_word_char)
             && !source[at + word.len()..].starts_with(is_word_char)

@@ -8,6 +8,7 @@ use tree_sitter::Tree;
 
 use crate::language::Language;
 use crate::new_syntax::with_new_syntax;
+use crate::new_typescript::respelled;
 use crate::parse::{parse, parse_tsx};
 
 /// A file's path below the repository's root, and its language.
@@ -50,10 +51,18 @@ pub fn read(path: &Path, language: Language) -> Option<(String, Tree)> {
 /// As `read`, and also for JSX and for syntax that is newer than the grammars.
 pub fn read_any_dialect(path: &Path, language: Language) -> Option<(String, Tree)> {
     let text = read_text(path)?;
-    let tree = if path.extension().is_some_and(|end| end == "tsx") {
-        parse_tsx(&text)?
-    } else {
-        with_new_syntax(language, &text, parse(language, &text)?)?
+    let has_jsx = path.extension().is_some_and(|end| end == "tsx");
+    let parsed = |text: &str| {
+        if has_jsx {
+            parse_tsx(text)
+        } else {
+            parse(language, text)
+        }
+    };
+    let tree = match parsed(&text)? {
+        tree if is_sound(&tree) => tree,
+        _ if language == Language::TypeScript => parsed(&respelled(&text, has_jsx)?)?,
+        tree => with_new_syntax(language, &text, tree)?,
     };
     is_sound(&tree).then_some((text, tree))
 }

@@ -48,7 +48,7 @@ pub struct Retrieval {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_QUERY_LINES)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     query_lines: u16,
-    /// For dense: local/NAME for a BERT or RoBERTa encoder, or openai/NAME or
+    /// For dense: local/NAME for a BERT, RoBERTa, GPT-2 or CodeGen model, or openai/NAME or
     /// openai-compatible/NAME for an endpoint
     #[arg(long, default_value = DEFAULT_ENCODER)]
     encoder: String,

@@ -193,6 +193,9 @@ fn completion_and_pipeline() {
     let flags = "pipeline --data rows.jsonl --model control/reference --api chat --retriever usage --tokenizer tokenizer.json";
     spoiled_run(&site, "pipeline", flags, spoil_line);
     check_same_figure(&site, "pipeline", "pipeline-toy", "score");
+    let flags = "complete --data rows.jsonl --model control/reference --tokenizer tokenizer.json --infill qwen --no-final-newline";
+    spoiled_run(&site, "infill", flags, spoil_line);
+    check_same_figure(&site, "infill", "complete-toy", "score");
 }
 
 #[test]

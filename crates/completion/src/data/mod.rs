@@ -1,6 +1,6 @@
 //! Turns `--data` into rows: a file, a folder of files, a hub data set, or a repository to mine.
 
-mod columns;
+pub(crate) mod columns;
 mod file;
 pub mod options;
 pub mod parquet_rows;

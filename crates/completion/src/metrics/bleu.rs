@@ -6,7 +6,6 @@ use super::fraction::Fraction;
 use super::keywords::is_keyword;
 use crate::text::python_words;
 
-
 const LONGEST_NGRAM: usize = 4;
 /// A keyword weighs five times another word. Counting in fifths keeps sums exact in any order.
 const FULL_WEIGHT: usize = 5;
@@ -114,7 +113,6 @@ fn weight_of(ngram: &[&str], language: Language) -> usize {
         _ => FULL_WEIGHT,
     }
 }
-
 
 fn smoothed_log(fraction: Fraction, unit: usize) -> f64 {
     let matches = match fraction.matches {

@@ -23,13 +23,21 @@ impl IdentifierMatch {
         // Otherwise an empty reply would match `return 0;`.
         if wanted.is_empty() {
             let exact = f64::from(exact_match(prediction, gold));
-            return Self { pairs: 1, exact, f1: exact };
+            return Self {
+                pairs: 1,
+                exact,
+                f1: exact,
+            };
         }
         let exact = f64::from(predicted == wanted);
         let [predicted, wanted] = [predicted, wanted].map(BTreeSet::from_iter);
         let shared = predicted.intersection(&wanted).count();
         let f1 = 2.0 * shared as f64 / (predicted.len() + wanted.len()) as f64;
-        Self { pairs: 1, exact, f1 }
+        Self {
+            pairs: 1,
+            exact,
+            f1,
+        }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -40,7 +48,7 @@ impl IdentifierMatch {
 }
 
 /// The names outside strings and comments.
-fn identifiers(line: &str, language: Language) -> Vec<&str> {
+pub fn identifiers(line: &str, language: Language) -> Vec<&str> {
     let mut names = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next()
@@ -68,7 +76,9 @@ fn length_of_text(code: &str, language: Language) -> Option<usize> {
         return Some(code.find("*/").map_or(code.len(), |end| end + "*/".len()));
     }
     let mut characters = code.char_indices();
-    let (_, quote) = characters.next().filter(|(_, c)| matches!(c, '"' | '\'' | '`'))?;
+    let (_, quote) = characters
+        .next()
+        .filter(|(_, c)| matches!(c, '"' | '\'' | '`'))?;
     let may_be_character = code[1..].starts_with('\\') || code.chars().nth(2) == Some('\'');
     let is_lifetime = language == Language::Rust && quote == '\'' && !may_be_character;
     if is_lifetime {
@@ -91,11 +101,27 @@ mod tests {
     #[test]
     fn keywords_numbers_strings_and_comments_are_no_identifiers() {
         let cases = [
-            (Language::Python, r#"return load(f"a \" b", 3e4) // half # why"#, "load half"),
-            (Language::Java, "final Box /* old */ box = of('x'); // why", "Box box of"),
-            (Language::TypeScript, "const café = await get(`${url}`)", "café get"),
+            (
+                Language::Python,
+                r#"return load(f"a \" b", 3e4) // half # why"#,
+                "load half",
+            ),
+            (
+                Language::Java,
+                "final Box /* old */ box = of('x'); // why",
+                "Box box of",
+            ),
+            (
+                Language::TypeScript,
+                "const café = await get(`${url}`)",
+                "café get",
+            ),
             (Language::Go, "for _, v := range list(`raw", "_ v list"),
-            (Language::Rust, r"fn cut<'a>(text: &'a str) { at('\'', 'é', b'x') }", "cut a text a str at"),
+            (
+                Language::Rust,
+                r"fn cut<'a>(text: &'a str) { at('\'', 'é', b'x') }",
+                "cut a text a str at",
+            ),
         ];
         for (language, line, names) in cases {
             assert_eq!(identifiers(line, language).join(" "), names);

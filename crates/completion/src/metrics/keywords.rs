@@ -32,5 +32,8 @@ pub fn is_keyword(word: &str, language: Language) -> bool {
         java: JAVA_KEYWORDS,
         rust: RUST_KEYWORDS,
     };
-    keywords.of(language).split(' ').any(|keyword| keyword == word)
+    keywords
+        .of(language)
+        .split(' ')
+        .any(|keyword| keyword == word)
 }

@@ -6,7 +6,7 @@ mod comments;
 mod dataflow;
 pub(crate) mod difflib;
 mod fraction;
-mod identifiers;
+pub(crate) mod identifiers;
 mod keywords;
 pub(crate) mod scores;
 pub(crate) mod similarity;

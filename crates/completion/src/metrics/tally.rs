@@ -57,13 +57,16 @@ impl Tally {
         rules: Rules,
     ) -> Self {
         // Only for these does our CodeBLEU equal the package's.
-        let checked = language.filter(|language| matches!(language, Language::Python | Language::Java));
+        let checked =
+            language.filter(|language| matches!(language, Language::Python | Language::Java));
         Self {
             rows: 1,
             exact: exact_match(prediction, gold).into(),
             es: similarity.of(prediction, gold, rules),
             levenshtein: Similarity::Levenshtein.of(prediction, gold, rules),
-            identifiers: language.map(|language| IdentifierMatch::of(prediction, gold, language)).unwrap_or_default(),
+            identifiers: language
+                .map(|language| IdentifierMatch::of(prediction, gold, language))
+                .unwrap_or_default(),
             rows_with_codebleu: checked.is_some().into(),
             codebleu: checked
                 .map(|language| codebleu::Counts::of(prediction, gold, language))
@@ -82,7 +85,10 @@ impl Tally {
 
     /// For Exact Match and Edit Similarity alone.
     pub fn of_verdict(is_exact: bool, es: f64) -> Self {
-        Self { es, ..Self::of_match(is_exact) }
+        Self {
+            es,
+            ..Self::of_match(is_exact)
+        }
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -96,7 +102,10 @@ impl Tally {
     }
 
     pub fn metrics(&self, rules: Rules) -> Metrics {
-        let parts = self.codebleu.score().filter(|_| self.rows_with_codebleu == self.rows);
+        let parts = self
+            .codebleu
+            .score()
+            .filter(|_| self.rows_with_codebleu == self.rows);
         let has_identifiers = self.identifiers.pairs == self.rows && self.rows > 0;
         let share = |sum: f64| has_identifiers.then(|| as_reported(100.0 * self.mean(sum, rules)));
         Metrics {

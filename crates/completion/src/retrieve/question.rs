@@ -1,9 +1,12 @@
 //! All that a retriever may see of a row: not the hidden line, the setting or the gold.
 
+use repobench_syntax::Language;
+
 use crate::row::{Row, Snippet};
 use crate::text::last_lines;
 
 pub struct Question<'a> {
+    pub language: Language,
     pub file_path: &'a str,
     pub imports: &'a str,
     /// As much of the code before the hidden line as the row has.
@@ -20,6 +23,7 @@ impl<'a> Question<'a> {
             .trim_end()
             .ends_with(row.cropped_code.trim_end());
         Self {
+            language: row.language,
             file_path: &row.file_path,
             imports: &row.import_statement,
             code: if has_all_code {

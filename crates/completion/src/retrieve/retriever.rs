@@ -14,7 +14,7 @@ use super::options::{Method, RetrieverOptions};
 use super::own::OwnRetriever;
 use super::question::Question;
 use super::ranking::{best_first, jaccard};
-use super::usage::features;
+use super::usage;
 use crate::metrics::difflib::Matcher;
 use crate::row::{Row, SHUFFLE_SEED};
 use crate::tokenizer::LazyTokenizer;
@@ -75,7 +75,7 @@ impl Retriever {
             Method::Jaccard => self.jaccard_scores(question),
             Method::Edit => self.edit_scores(question),
             Method::Bm25 => self.bm25_scores(question),
-            Method::Usage => Ok(features::scores(question)),
+            Method::Usage => Ok(usage::scores(question)),
             Method::Dense => unreachable!("an encoder scores all rows at once"),
             Method::Cmd => bail!("the retriever `cmd` has no command"),
         }

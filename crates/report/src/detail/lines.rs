@@ -56,7 +56,9 @@ impl LinesDetail {
                 .map(|(level, tally)| (level.name, tally.metrics(rules)))
                 .collect(),
             languages: (tallies.by_language.into_iter())
-                .map(|(language, settings)| (language, Scores::of(&settings, similarity, rules).overall))
+                .map(|(language, settings)| {
+                    (language, Scores::of(&settings, similarity, rules).overall)
+                })
                 .collect(),
             repeats: repeats.collect(),
         }
@@ -83,8 +85,14 @@ impl Tallies {
                     .entry(task.setting.to_string())
                     .or_default()
                     .add(&tally);
-                let of_language = sums.by_language.entry(task.language.to_string()).or_default();
-                of_language.entry(task.setting.to_string()).or_default().add(&tally);
+                let of_language = sums
+                    .by_language
+                    .entry(task.language.to_string())
+                    .or_default();
+                of_language
+                    .entry(task.setting.to_string())
+                    .or_default()
+                    .add(&tally);
                 sums.by_level
                     .entry(NaturalName::of(&task.level))
                     .or_default()

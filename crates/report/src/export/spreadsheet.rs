@@ -66,7 +66,9 @@ impl RetrievalColumns {
                 Mark::Rank { gold_rank, .. } => gold_rank,
                 _ => None,
             },
-            candidates: results.tasks[outcome.task].rank().map(|task| task.candidates.len()),
+            candidates: results.tasks[outcome.task]
+                .rank()
+                .map(|task| task.candidates.len()),
         }
     }
 }
@@ -115,7 +117,9 @@ pub fn csv(runs: &[Results], out: impl Write) -> Result<()> {
         let manifest = &results.folder.manifest;
         !manifest.setup.is_plain() || manifest.label.is_some()
     });
-    let has_retrieval = runs.iter().any(|results| results.benchmark() == Benchmark::Retrieve);
+    let has_retrieval = runs
+        .iter()
+        .any(|results| results.benchmark() == Benchmark::Retrieve);
     let mut header: Vec<&str> = HEADER.split(',').collect();
     header.extend(has_steps.then_some("steps"));
     header.extend(VARIANT_HEADER.iter().filter(|_| has_variants));

@@ -39,8 +39,14 @@ struct Pair<'a> {
 
 pub fn contrasts(a: &Results, b: &Results) -> Vec<Contrast> {
     let groupings: &[&[Facet]] = match a.benchmark() {
-        Benchmark::Retrieve => &[&[], &[Facet::Setting, Facet::Difficulty], &[Facet::Language]],
-        Benchmark::Complete | Benchmark::Pipeline => &[&[], &[Facet::Setting], &[Facet::Level], &[Facet::Language]],
+        Benchmark::Retrieve => &[
+            &[],
+            &[Facet::Setting, Facet::Difficulty],
+            &[Facet::Language],
+        ],
+        Benchmark::Complete | Benchmark::Pipeline => {
+            &[&[], &[Facet::Setting], &[Facet::Level], &[Facet::Language]]
+        }
         Benchmark::Edit | Benchmark::Reach => return Vec::new(),
     };
     let pairs = pairs(a, b);
@@ -48,10 +54,16 @@ pub fn contrasts(a: &Results, b: &Results) -> Vec<Contrast> {
     for facets in groupings {
         let mut subsets: BTreeMap<_, Vec<&Pair>> = BTreeMap::new();
         for pair in &pairs {
-            subsets.entry(key_of(facets, pair.task)).or_default().push(pair);
+            subsets
+                .entry(key_of(facets, pair.task))
+                .or_default()
+                .push(pair);
         }
         // One subset would only repeat the whole.
-        for (key, pairs) in subsets.iter().filter(|_| facets.is_empty() || subsets.len() > 1) {
+        for (key, pairs) in subsets
+            .iter()
+            .filter(|_| facets.is_empty() || subsets.len() > 1)
+        {
             let of = |&metric: &Metric| Contrast::of(named(facets, key), metric, pairs);
             contrasts.extend(Metric::all_of(a.benchmark()).iter().map(of));
         }
@@ -60,19 +72,37 @@ pub fn contrasts(a: &Results, b: &Results) -> Vec<Contrast> {
 }
 
 fn pairs<'a>(a: &'a Results, b: &'a Results) -> Vec<Pair<'a>> {
-    let mut in_b: HashMap<_, _> = b.grouped(|task, _| Some(task.identity())).into_iter().collect();
+    let mut in_b: HashMap<_, _> = b
+        .grouped(|task, _| Some(task.identity()))
+        .into_iter()
+        .collect();
     let pair = |(place, outcomes): (usize, _)| {
         let task = &a.tasks[place];
-        Some(Pair { task, sides: [outcomes, in_b.remove(&task.identity())?] })
+        Some(Pair {
+            task,
+            sides: [outcomes, in_b.remove(&task.identity())?],
+        })
     };
-    a.grouped(|_, outcome| Some(outcome.task)).into_iter().filter_map(pair).collect()
+    a.grouped(|_, outcome| Some(outcome.task))
+        .into_iter()
+        .filter_map(pair)
+        .collect()
 }
 
 impl Contrast {
     fn of(subset: BTreeMap<Facet, String>, metric: Metric, pairs: &[&Pair]) -> Self {
-        let shares = |side: usize| Vec::from_iter(pairs.iter().map(|pair| metric.share(&pair.sides[side])));
+        let shares =
+            |side: usize| Vec::from_iter(pairs.iter().map(|pair| metric.share(&pair.sides[side])));
         let (a, b) = (shares(0), shares(1));
-        let difference = |(row, pair): (usize, &&Pair)| (pair.task.cluster(), Weighted { value: b[row] - a[row], weight: 1.0 });
+        let difference = |(row, pair): (usize, &&Pair)| {
+            (
+                pair.task.cluster(),
+                Weighted {
+                    value: b[row] - a[row],
+                    weight: 1.0,
+                },
+            )
+        };
         let by_file = pooled(pairs.iter().enumerate().map(difference));
         let [low, high] = match metric {
             Metric::Es => graded_interval(&by_file),
@@ -92,7 +122,17 @@ impl Contrast {
     }
 
     pub fn table(all: &[Self]) -> Table {
-        let header = ["subset", "metric", "rows", "files", "A", "B", "B minus A", "95% interval", "better"];
+        let header = [
+            "subset",
+            "metric",
+            "rows",
+            "files",
+            "A",
+            "B",
+            "B minus A",
+            "95% interval",
+            "better",
+        ];
         Table {
             notes: vec![NOTE.to_owned()],
             ..Table::new("By metric and subset", header, all.iter().map(Self::cells))
@@ -107,7 +147,11 @@ impl Contrast {
             false => "A",
         };
         vec![
-            if subset.is_empty() { "all".to_owned() } else { subset },
+            if subset.is_empty() {
+                "all".to_owned()
+            } else {
+                subset
+            },
             self.metric.to_string(),
             self.rows.to_string(),
             self.files.to_string(),

@@ -6,7 +6,12 @@ use crate::wording::printable;
 pub fn latex(table: &Table) -> String {
     let alignment = |is_numeric| if is_numeric { 'r' } else { 'l' };
     let columns: String = table.numeric_columns().into_iter().map(alignment).collect();
-    let sentences = Vec::from_iter([&table.title].into_iter().chain(&table.notes).map(|text| escaped(text)));
+    let sentences = Vec::from_iter(
+        [&table.title]
+            .into_iter()
+            .chain(&table.notes)
+            .map(|text| escaped(text)),
+    );
     let rows: String = table.rows.iter().map(|cells| line(cells)).collect();
     format!(
         "\\begin{{table}}\n\\centering\n\\caption{{{}}}\n\

@@ -53,18 +53,27 @@ impl Metric {
 
     /// From 0 to 100, and rounded by setting as a run's own report is.
     pub fn figure(self, results: &Results, outcomes: &[&Outcome]) -> f64 {
-        let Some(rules) = results.tasks[outcomes[0].task].line().map(|task| task.rules) else {
+        let Some(rules) = results.tasks[outcomes[0].task]
+            .line()
+            .map(|task| task.rules)
+        else {
             return 100.0 * self.share(outcomes);
         };
         let mut by_setting: BTreeMap<String, Tally> = BTreeMap::new();
         for outcome in outcomes {
-            if let (Some(task), Mark::Line { es, .. }) = (results.tasks[outcome.task].line(), &outcome.mark) {
+            if let (Some(task), Mark::Line { es, .. }) =
+                (results.tasks[outcome.task].line(), &outcome.mark)
+            {
                 let tally = by_setting.entry(task.setting.to_string()).or_default();
                 tally.add(&Tally::of_verdict(outcome.passed, f64::from(*es)));
             }
         }
         let overall = Scores::of(&by_setting, Similarity::default_of(rules), rules).overall;
-        if self == Self::Em { overall.em } else { overall.es }
+        if self == Self::Em {
+            overall.em
+        } else {
+            overall.es
+        }
     }
 }
 
@@ -85,10 +94,18 @@ impl Facet {
             Self::Repository => task.origin().map(|(repository, _)| repository.to_owned()),
             _ => {
                 let own = self.to_string();
-                task.named().into_iter().find(|(name, _)| *name == own).map(|(_, value)| value)
+                task.named()
+                    .into_iter()
+                    .find(|(name, _)| *name == own)
+                    .map(|(_, value)| value)
             }
         };
-        NaturalName::of(value.filter(|value| !value.is_empty()).as_deref().unwrap_or("unknown"))
+        NaturalName::of(
+            value
+                .filter(|value| !value.is_empty())
+                .as_deref()
+                .unwrap_or("unknown"),
+        )
     }
 }
 
@@ -98,5 +115,9 @@ pub fn key_of(facets: &[Facet], task: &Facets) -> Vec<NaturalName> {
 }
 
 pub fn named(facets: &[Facet], key: &[NaturalName]) -> BTreeMap<Facet, String> {
-    facets.iter().copied().zip(key.iter().map(|value| value.name.clone())).collect()
+    facets
+        .iter()
+        .copied()
+        .zip(key.iter().map(|value| value.name.clone()))
+        .collect()
 }

@@ -19,8 +19,13 @@ use crate::table::Table;
 use crate::wording::{NaturalName, figure};
 
 const ALL: &str = "all";
-const OTHER_ROWS: &str = "These runs are not all of the same rows, so their figures may differ for that reason alone.";
-const SHORT_SETTINGS: [(&str, &str); 3] = [("cross_file_first", "XF-F"), ("cross_file_random", "XF-R"), ("in_file", "IF")];
+const OTHER_ROWS: &str =
+    "These runs are not all of the same rows, so their figures may differ for that reason alone.";
+const SHORT_SETTINGS: [(&str, &str); 3] = [
+    ("cross_file_first", "XF-F"),
+    ("cross_file_random", "XF-R"),
+    ("in_file", "IF"),
+];
 
 /// A table has a line for each run and value of `down`, and columns for each value of `across`.
 struct Layout {
@@ -73,9 +78,15 @@ impl PaperTables {
                 bail!("{path} {lack}");
             }
         }
-        let mut all = Self { tables: Vec::new(), cells: Vec::new() };
+        let mut all = Self {
+            tables: Vec::new(),
+            cells: Vec::new(),
+        };
         for layout in &LAYOUTS {
-            let runs = Vec::from_iter(runs.iter().filter(|run| layout.benchmarks.contains(&run.benchmark())));
+            let runs = Vec::from_iter(
+                runs.iter()
+                    .filter(|run| layout.benchmarks.contains(&run.benchmark())),
+            );
             if !runs.is_empty() {
                 all.add(layout, &runs);
             }
@@ -96,7 +107,9 @@ impl PaperTables {
             let mut line = Vec::from_iter(key.iter().map(|value| short(&value.name).to_owned()));
             line.extend([run.name.clone(), count_rows(&outcomes).to_string()]);
             for column in &columns {
-                let is_in_column = |outcome: &&Outcome| column.is_none_or(|value| layout.across.of(&run.tasks[outcome.task]) == *value);
+                let is_in_column = |outcome: &&Outcome| {
+                    column.is_none_or(|value| layout.across.of(&run.tasks[outcome.task]) == *value)
+                };
                 let outcomes = Vec::from_iter(outcomes.iter().copied().filter(is_in_column));
                 let mut subset = named(layout.down, &key);
                 subset.extend(column.map(|value| (layout.across, value.name.clone())));
@@ -108,7 +121,9 @@ impl PaperTables {
             }
             table.rows.push(line);
         }
-        table.notes.extend((!have_same_rows(runs)).then(|| OTHER_ROWS.to_owned()));
+        table
+            .notes
+            .extend((!have_same_rows(runs)).then(|| OTHER_ROWS.to_owned()));
         self.tables.push(table);
     }
 
@@ -119,11 +134,20 @@ impl PaperTables {
     /// A line for each figure. A facet that a figure does not split by stays empty.
     pub fn write_csv(&self, out: impl Write) -> Result<()> {
         const FACETS: [Facet; 5] = [Setting, Difficulty, Level, Language, Repository];
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        let mut writer = csv::WriterBuilder::new()
+            .has_headers(false)
+            .from_writer(out);
         writer.serialize(("table", "run", FACETS, "metric", "rows", "value"))?;
         for cell in &self.cells {
             let subset = FACETS.map(|facet| cell.subset.get(&facet).map(|value| as_text(value)));
-            writer.serialize((cell.table, as_text(&cell.run), subset, cell.metric, cell.rows, cell.value))?;
+            writer.serialize((
+                cell.table,
+                as_text(&cell.run),
+                subset,
+                cell.metric,
+                cell.rows,
+                cell.value,
+            ))?;
         }
         Ok(writer.flush()?)
     }
@@ -141,14 +165,25 @@ impl Layout {
     }
 
     /// The answers of each line, by its values of `down` and its run's place.
-    fn lines<'a>(&self, runs: &[&'a Results]) -> BTreeMap<(Vec<NaturalName>, usize), Vec<&'a Outcome>> {
-        let of_run = |(place, run): (usize, &&'a Results)| run.grouped(|task, _| Some((key_of(self.down, task), place)));
+    fn lines<'a>(
+        &self,
+        runs: &[&'a Results],
+    ) -> BTreeMap<(Vec<NaturalName>, usize), Vec<&'a Outcome>> {
+        let of_run = |(place, run): (usize, &&'a Results)| {
+            run.grouped(|task, _| Some((key_of(self.down, task), place)))
+        };
         runs.iter().enumerate().flat_map(of_run).collect()
     }
 }
 
 impl Cell {
-    fn of(layout: &Layout, run: &Results, subset: &BTreeMap<Facet, String>, metric: Metric, outcomes: &[&Outcome]) -> Option<Self> {
+    fn of(
+        layout: &Layout,
+        run: &Results,
+        subset: &BTreeMap<Facet, String>,
+        metric: Metric,
+        outcomes: &[&Outcome],
+    ) -> Option<Self> {
         (!outcomes.is_empty()).then(|| Self {
             table: layout.title,
             run: run.name.clone(),
@@ -161,7 +196,10 @@ impl Cell {
 }
 
 fn count_rows(outcomes: &[&Outcome]) -> usize {
-    outcomes.iter().filter(|outcome| outcome.repeat == 0).count()
+    outcomes
+        .iter()
+        .filter(|outcome| outcome.repeat == 0)
+        .count()
 }
 
 fn have_same_rows(runs: &[&Results]) -> bool {

@@ -147,6 +147,10 @@ impl Reader<'_> {
             Space::Value
         };
         match parent.kind() {
+            // `import("module")`, which the grammar was given as one name.
+            _ if word.ends_with(')') => {
+                return self.names.doubtful_lines.push(name.start_position().row);
+            }
             "nested_type_identifier" if space == Space::Type => return,
             "nested_type_identifier" => space = Space::Type,
             "nested_identifier" if parent.start_byte() != name.start_byte() => return,

@@ -1,21 +1,27 @@
-//! A candidate's name, and the lines that have used it.
+//! A candidate's name and definition, and the lines that have used it.
 
 use repobench_syntax::identifiers;
 
-use super::code::{Code, Identifiers, Stems, stems_of};
+use super::code::{Identifiers, Stems, stem, stems_of};
+use crate::retrieve::words::words_of;
 use crate::row::Snippet;
 
 const DECLARING_WORDS: [&str; 5] = ["def", "class", "interface", "enum", "record"];
-const ERROR_ENDINGS: [&str; 3] = ["Error", "Exception", "Warning"];
 /// How far into a snippet its declaring word may come, in identifiers.
 const MOST_WORDS_BEFORE_NAME: usize = 40;
 const IDENTIFIERS_IN_HEAD: usize = 600;
+const MOST_BYTES_IN_SIGNATURE: usize = 400;
 
 pub struct Candidate<'a> {
+    pub snippet: &'a Snippet,
     /// What the file knows it by.
     pub name: &'a str,
     pub name_stems: Stems,
-    pub path: &'a str,
+    pub last_stem: String,
+    /// What its definition says before its name, such as `pub struct`.
+    pub opening: &'a str,
+    /// What follows its name, up to its body.
+    pub signature: &'a str,
     /// The identifiers at the start of its definition.
     pub head: Identifiers<'a>,
     /// The lines of code that hold its name, in order.
@@ -23,19 +29,27 @@ pub struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn of(snippet: &'a Snippet, import_words: &[&'a str], code: &Code) -> Self {
+    pub fn of(snippet: &'a Snippet, import_words: &[&'a str]) -> Self {
         let defined = defined_name(snippet);
         let name = alias_of(defined, import_words).unwrap_or(defined);
+        let text = snippet.snippet.as_str();
+        let own = identifiers(text).find(|word| *word == defined);
+        let start = own.map_or(0, |word| word.as_ptr().addr() - text.as_ptr().addr());
+        let rest = &text[start + own.map_or(0, str::len)..];
+        let rest = &rest[..rest.floor_char_boundary(MOST_BYTES_IN_SIGNATURE)];
+        let body = [rest.find("{\n"), rest.find(":\n")]
+            .into_iter()
+            .flatten()
+            .min();
         Self {
+            snippet,
             name,
             name_stems: stems_of(name),
-            path: &snippet.path,
-            head: identifiers(&snippet.snippet)
-                .take(IDENTIFIERS_IN_HEAD)
-                .collect(),
-            uses: (0..code.lines.len())
-                .filter(|&line| code.lines[line].contains(name))
-                .collect(),
+            last_stem: words_of(name).last().map(stem).unwrap_or_default(),
+            opening: &text[..start],
+            signature: &rest[..body.unwrap_or(rest.len())],
+            head: identifiers(text).take(IDENTIFIERS_IN_HEAD).collect(),
+            uses: Vec::new(),
         }
     }
 
@@ -47,24 +61,20 @@ impl<'a> Candidate<'a> {
         let earlier_uses = self.uses.partition_point(|&used| used <= line);
         self.uses.get(earlier_uses).copied()
     }
-
-    pub fn is_error(&self) -> bool {
-        ERROR_ENDINGS.iter().any(|end| self.name.ends_with(end))
-    }
-
-    pub fn is_type(&self) -> bool {
-        self.name.starts_with(char::is_uppercase) && self.name.contains(char::is_lowercase)
-    }
 }
 
-/// The paper's rows give only the definition, and not its name.
+/// The paper's rows give only the definition, and not its name. A default export has its file's.
 fn defined_name(snippet: &Snippet) -> &str {
-    if !snippet.identifier.is_empty() {
-        return &snippet.identifier;
+    match snippet.identifier.as_str() {
+        "" => declared_name(&snippet.snippet).or_else(|| identifiers(&snippet.snippet).next()),
+        "default" => snippet
+            .path
+            .rsplit('/')
+            .next()
+            .and_then(|file| identifiers(file).next()),
+        name => Some(name),
     }
-    declared_name(&snippet.snippet)
-        .or_else(|| identifiers(&snippet.snippet).next())
-        .unwrap_or_default()
+    .unwrap_or_default()
 }
 
 fn declared_name(definition: &str) -> Option<&str> {
