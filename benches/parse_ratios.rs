@@ -1,6 +1,6 @@
 //! Grading, generating and mining, each beside one bare tree-sitter parse of the same files.
 //!
-//! Usage: `cargo bench --bench parse_ratios -- FOLDER_OF_PYTHON_CODE`
+//! Usage: `cargo bench --bench parse_ratios -- FOLDER_OF_CODE...`
 
 use std::hint::black_box;
 use std::path::Path;
@@ -68,22 +68,21 @@ fn measure_grading(tasks: &[Task]) {
 }
 
 fn measure_mining(folder: &Path) {
-    let texts = python_texts(folder);
+    let (language, texts) = main_language(folder);
     let lines: usize = texts.iter().map(|text| text.lines().count()).sum();
-    let language = Language::Python;
     let files: Vec<Source> = texts.iter().map(|text| Source { language, text }).collect();
 
-    let one_core = seconds(1, || mine_to_json(folder));
+    let one_core = seconds(1, || mine_to_json(folder, language));
     let parse = Baseline {
         name: "one parse of them",
         seconds: seconds(1, || bare_parse(&files)),
     };
-    let work = format!("mining {lines} lines on one core");
+    let work = format!("mining {lines} lines of {language} on one core");
     report(&work, one_core, &parse);
 
     let two_cores = Baseline {
         name: "on two",
-        seconds: seconds(2, || mine_to_json(folder)),
+        seconds: seconds(2, || mine_to_json(folder, language)),
     };
     report("mining on one core", one_core, &two_cores);
 }
@@ -123,17 +122,33 @@ fn grade_all(tasks: &[Task], replies: &[String]) {
     }
 }
 
-fn python_texts(folder: &Path) -> Vec<String> {
+/// The language with the most files, and their texts.
+fn main_language(folder: &Path) -> (Language, Vec<String>) {
+    use Language::{Go, Java, Python, Rust, TypeScript};
+    let all =
+        [Python, Java, TypeScript, Go, Rust].map(|language| (language, texts_in(folder, language)));
+    all.into_iter()
+        .max_by_key(|(_, texts)| texts.len())
+        .expect("there are languages")
+}
+
+fn texts_in(folder: &Path, language: Language) -> Vec<String> {
     ignore::Walk::new(folder)
         .flatten()
-        .filter(|entry| entry.path().extension().is_some_and(|end| end == "py"))
+        .filter(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|end| end == language.extension())
+        })
         .filter_map(|entry| std::fs::read_to_string(entry.path()).ok())
         .collect()
 }
 
-fn mine_to_json(folder: &Path) {
-    let options = MineOptions::default();
-    for row in repobench::mine(folder, &options).expect("the folder holds Python code") {
+fn mine_to_json(folder: &Path, language: Language) {
+    let mut options = MineOptions::default();
+    options.languages = vec![language];
+    for row in repobench::mine(folder, &options).expect("the folder holds code") {
         let row = row.expect("the files can be read");
         black_box(serde_json::to_vec(&row).expect("a row is JSON"));
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::anyhow;
 use rayon::prelude::*;
 use repobench_common::Ending;
+use repobench_completion::LANGUAGES;
 use repobench_completion::metrics::{Metrics, Similarity, Tally};
 use repobench_completion::mine::{MineOptions, Repository};
 use repobench_completion::{Row, Rules};
@@ -65,7 +66,7 @@ pub fn apply(
     Ok(repobench_patch::apply(files, reply, format)?)
 }
 
-/// The RepoBench rows of a Python or Java repository.
+/// The RepoBench rows of a repository in Python, Java, TypeScript, Go or Rust.
 pub fn mine(
     repository: &Path,
     options: &MineOptions,
@@ -74,15 +75,15 @@ pub fn mine(
     Ok(repository.into_rows().map(|row| row.map_err(Error)))
 }
 
-/// RepoBench's metrics over pairs of a predicted and a gold line, in Python or Java.
+/// RepoBench's metrics over pairs of a predicted and a gold line, in a language that `mine` reads.
 pub fn metrics<S: AsRef<str> + Sync>(
     pairs: &[(S, S)],
     language: Language,
     similarity: Similarity,
 ) -> Result<Metrics, Error> {
-    if pairs.is_empty() || ![Language::Python, Language::Java].contains(&language) {
+    if pairs.is_empty() || !LANGUAGES.contains(&language) {
         return Err(Error(anyhow!(
-            "the metrics need at least one pair, in Python or Java"
+            "the metrics need at least one pair, in Python, Java, TypeScript, Go or Rust"
         )));
     }
     let mut total = Tally::default();

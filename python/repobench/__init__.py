@@ -121,7 +121,7 @@ def apply(files: Mapping[str, str], reply: str, *, format: str | None = None) ->
 
 
 def metrics(predictions: Sequence[str], golds: Sequence[str], *, language: str, similarity: str = "indel") -> Metrics:
-    """Exact Match, Edit Similarity and CodeBLEU as RepoBench computes them, each from 0 to 100."""
+    """Exact Match, Edit Similarity, identifier match and, for Python and Java, CodeBLEU, each from 0 to 100."""
     if len(predictions) != len(golds):
         raise InputError(f"there are {len(predictions)} predictions but {len(golds)} gold lines")
     pairs = list(zip(map(_encodable, predictions), golds, strict=True))

@@ -84,7 +84,7 @@ def test_apply_and_metrics():
         lambda: repobench.grade({**TASKS[0], "expected": {}}, ""),
         lambda: repobench.grade_batch(TASKS, []),
         lambda: repobench.apply({}, "", format="nope"),
-        lambda: repobench.metrics(["a"], ["a"], language="go"),
+        lambda: repobench.metrics(["a"], ["a"], language="swift"),
         lambda: repobench.mine("no/such/folder"),
     ],
 )

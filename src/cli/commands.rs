@@ -54,7 +54,7 @@ enum Command {
     Grade(grade::Grade),
     /// Check that edit or reach passes right answers and fails wrong ones
     Audit(audit::AuditCommand),
-    /// Make RepoBench rows from Python or Java repositories
+    /// Make RepoBench rows from Python, Java, TypeScript, Go or Rust repositories
     Mine(mine::Mine),
     /// Score RepoBench or LongBench prediction files
     Score(score::Score),

@@ -162,7 +162,7 @@ fn filters_leave_out_paths_tests_and_kinds_of_line() {
     };
     assert_eq!(
         left_out("--skip tests"),
-        "const D: u8 = | crate::a::c(2); | assert load(1)"
+        "mod t { | const D: u8 = | crate::a::c(2); | assert load(1)"
     );
     assert_eq!(
         left_out("--skip repeats"),

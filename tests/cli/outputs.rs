@@ -111,7 +111,10 @@ fn completion_runs_keep_their_output() {
 
     dir.ok("run complete --data repo --model control/reference --out control");
     let rows = dir.ok("report retrieve control --csv");
-    let without_latency = rows.lines().map(|row| row.rsplit_once(',').unwrap().0);
+    let latency = regex::Regex::new(r#",\d+,"control"#).unwrap();
+    let without_latency = rows
+        .lines()
+        .map(|row| latency.replace(row, r#",*,"control"#));
     snapshot(
         "output/report-rows.csv",
         &Vec::from_iter(without_latency).join("\n"),

@@ -109,8 +109,17 @@ fn a_command_that_fails_names_the_row_and_scores_nothing() {
             "{error}"
         );
     }
-    write_command(&dir, ANSWER);
-    assert_eq!(dir.json("resume run0", 0)["answered"], 24);
+}
+
+#[test]
+fn a_run_whose_command_died_goes_on_where_it_was() {
+    let dir = with_rows();
+    dir.write("rows.jsonl", dir.read("rows.jsonl").repeat(4));
+    write_command(&dir, &format!("[ $n != 70 ] || exit 1; {ANSWER}"));
+    dir.output(&format!("{RUN} --out run"), 1);
+    dir.write("seen", "");
+    assert_eq!(dir.json("resume run", 0)["answered"], 96);
+    assert_eq!(dir.read("seen").lines().count(), 32);
 }
 
 #[test]

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import as_json, free_port, records, serving
+from conftest import as_json, free_port, records, repobench, serving, write_tree
 
 EASY = ["run", "edit", "--seed", "1", "--difficulty", "easy", "--family", "swap-args", "--max-output-tokens", "12"]
 APIS = {
@@ -94,7 +94,9 @@ def test_the_default_model_never_cuts_a_prompt(tmp_path):
     assert run["context_overflow"] == 1 and run["usage"]["input"] > 1500 and run["usage"]["output"] > 0
 
 
-@pytest.mark.parametrize("encoder", ["sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"])
+@pytest.mark.parametrize(
+    "encoder", ["sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base", "distilbert/distilgpt2"]
+)
 def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_path):
     texts = [
         "class Socket: connect to a host",
@@ -112,3 +114,24 @@ def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_pat
         ]
         == 100
     )
+
+
+def test_llama_cpp_infills_with_the_suffix_and_the_other_files(tmp_path):
+    """SmolLM2 has no infill tokens, so three of its other special ones stand in."""
+    port = free_port()
+    command = ["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 1024]
+    tokens = ",".join(
+        f"tokenizer.ggml.fim_{name}_token_id=int:{id}" for id, name in enumerate(["pre", "suf", "mid"], 8)
+    )
+    write_tree(tmp_path, {"repo/a.py": "X = 1\n", "repo/b.py": "from a import X\ny = X\n"})
+    row = records(repobench("mine", tmp_path / "repo"))[0]
+    padding = "# one more line\n" * 10
+    rows = [row, row | {"suffix": padding}, row | {"context": [row["context"][0] | {"snippet": padding}]}]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    flags = "run complete --data rows.jsonl --infill api --model llamacpp/smol --max-output-tokens 4 --out run".split()
+    with serving([*command, "--override-kv", tokens], port) as url:
+        assert as_json(*flags, "--base-url", url, cwd=tmp_path)["errors"] == 0
+    log = sorted(records((tmp_path / "run/log.jsonl").read_text()), key=lambda entry: entry["id"])
+    bare, with_suffix, with_file = (entry["usage"]["input"] for entry in log)
+    assert min(with_suffix, with_file) > bare + 30
+    assert all(entry["finish"] == "stop" or entry["usage"]["output"] == 4 for entry in log)

@@ -14,6 +14,7 @@ from pairs.judge import trees
 from pairs.mutate import mutations, without_comments
 
 PROJECTS = Path(os.environ["REPOBENCH_PROJECTS"])
+NAMES = ["httpx", "werkzeug", "networkx", "java.net.http", "jdk.jfr", "go-http", "rxjs", "capacitor"]
 SAMPLES = Path(__file__).parent / "pairs/samples"
 FRAMES = {"go": "package p\n\n%s\n", "java": "class A {\n%s\n}\n"}
 PIECES = int(os.environ.get("PAIR_PIECES", "120"))
@@ -27,7 +28,8 @@ def framed(language, piece):
 def real_pieces(language, dice):
     # Rust's real code is the source of this project's own dependencies.
     registry = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "registry/src"
-    folders = [*registry.glob("*/regex-syntax-*"), *registry.glob("*/ignore-*")] if language == "rust" else [PROJECTS]
+    crates = [*registry.glob("*/regex-syntax-*"), *registry.glob("*/ignore-*")]
+    folders = crates if language == "rust" else [PROJECTS / name for name in NAMES]
     files = sorted(path for folder in folders for path in folder.rglob("*" + EXTENSIONS[language]))
     indent = "    " if language == "java" else ""
     pieces = []

@@ -87,16 +87,36 @@ def test_java_golds_are_what_javac_resolves(project):
     check_share(project, rows_with_gold(project), is_right)
 
 
-@pytest.mark.parametrize("projects", [PYTHON, JAVA])
-def test_usage_doubles_jaccard_on_projects_that_it_was_not_fitted_on(projects, tmp_path):
-    repobench("mine", *(PROJECTS / project for project in projects), "--per-file", 5, "--out", tmp_path / "rows.jsonl")
-    hard = {}
-    for retriever in ["jaccard", "usage"]:
-        subsets = as_json("run", "retrieve", "--data", "rows.jsonl", "--retriever", retriever, cwd=tmp_path)["subsets"]
-        hard[retriever] = [part["acc@1"] for part in subsets if part["difficulty"] == "hard"]
-    assert len(hard["usage"]) == 2 and all(
-        ours >= 2 * theirs for ours, theirs in zip(hard["usage"], hard["jaccard"])
-    ), hard
+def hard_accuracy(retriever, folder, *flags):
+    """By repository and setting. `None` stands for all repositories."""
+    repobench(
+        "run", "retrieve", "--data", "rows.jsonl", "--retriever", retriever, *flags, "--out", retriever, cwd=folder
+    )
+    cells = as_json("report", folder / retriever, "--tables")
+    return {
+        (cell["subset"].get("repository"), cell["subset"]["setting"]): cell["value"]
+        for cell in cells
+        if cell["metric"] == "acc@1" and cell["subset"].get("difficulty") == "hard" and "language" not in cell["subset"]
+    }
+
+
+def test_usage_beats_jaccard_on_projects_that_it_was_not_fitted_on(tmp_path):
+    projects = [PROJECTS / name for name in ["networkx", "jdk.jfr", "mongodb", "go-git", "regex-automata"]]
+    repobench("mine", *projects, "--per-file", 5, "--out", tmp_path / "rows.jsonl")
+    theirs, ours = (hard_accuracy(retriever, tmp_path) for retriever in ["jaccard", "usage"])
+    assert len(ours) == 12
+    assert all(ours[key] >= (2 if key[0] else 3) * theirs[key] for key in ours), (ours, theirs)
+
+
+def test_the_retriever_in_the_docs_beats_chance(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/retrievers.md").read_text()
+    script = page.split("```python\n")[1].split("```")[0]
+    assert script.count("\n") <= 20
+    (tmp_path / "retriever.py").write_text(script)
+    repobench("mine", PROJECTS / "werkzeug", "--per-file", 5, "--out", tmp_path / "rows.jsonl")
+    own = hard_accuracy("cmd", tmp_path, "--command", "python3 retriever.py")
+    chance = hard_accuracy("random", tmp_path)
+    assert own[None, "cross_file_random"] > 2 * chance[None, "cross_file_random"]
 
 
 # The Rust project is this one, in `cargo test`.

@@ -13,8 +13,9 @@ import pydantic
 import pytest
 from anthropic.types import RawMessageStreamEvent
 from anthropic.types.message_create_params import MessageCreateParamsStreaming
-from conftest import as_json
+from conftest import as_json, write_tree
 from google.genai import types as gemini
+from mistralai.client.models import FIMCompletionStreamRequest
 from openai.types import completion_create_params
 from openai.types.chat import ChatCompletionChunk
 from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming
@@ -48,6 +49,15 @@ class OllamaRequest(ollama._types.ChatRequest, extra="forbid"):
     # The server has these two, and the SDK does not.
     truncate: bool
     shift: bool
+
+
+class OllamaInfill(ollama._types.GenerateRequest, extra="forbid"):
+    truncate: bool
+    shift: bool
+
+
+class MistralInfill(FIMCompletionStreamRequest, extra="forbid"):
+    pass
 
 
 @pytest.mark.parametrize("fixture", ["provider-streams.json", "provider-cases.json"])
@@ -111,6 +121,22 @@ def check_shape(body, shape):
 )
 def test_our_requests_have_the_sdks_shapes(model, shape, tmp_path):
     check_shape(request_of(f"{EDIT} --model {model}", tmp_path), shape)
+
+
+@pytest.mark.parametrize(
+    ("model", "shape"),
+    [
+        ("openai/m", completion_create_params.CompletionCreateParamsStreaming),
+        ("deepseek/m", completion_create_params.CompletionCreateParamsStreaming),
+        ("mistral/m", MistralInfill),
+        ("ollama/m", OllamaInfill),
+    ],
+)
+def test_infill_requests_have_the_sdks_shapes(model, shape, tmp_path):
+    write_tree(tmp_path, {"repo/a.py": "X = 1\n", "repo/b.py": "from a import X\ny = X\nz = y\n"})
+    body = request_of(f"complete --data repo --setting cff --infill api --top-p 0.5 --model {model}", tmp_path)
+    check_shape(body, shape)
+    assert body["prompt"].endswith("from a import X\n") and body["suffix"] == "\nz = y\n"
 
 
 @pytest.mark.parametrize("mode", ["--tools str-replace", "--tools apply-patch", "--turns 4"])

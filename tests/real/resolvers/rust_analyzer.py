@@ -19,9 +19,16 @@ class RustAnalyzer:
         self.root = root
         self.requests = 0
         self.process = subprocess.Popen(
-            ["/usr/bin/rust-analyzer"], cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ["/usr/bin/rust-analyzer"],
+            cwd=root,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
-        capabilities = {"experimental": {"serverStatusNotification": True}, "general": {"positionEncodings": ["utf-32"]}}
+        capabilities = {
+            "experimental": {"serverStatusNotification": True},
+            "general": {"positionEncodings": ["utf-32"]},
+        }
         self.ask("initialize", rootUri=root.as_uri(), capabilities=capabilities, initializationOptions=SETTINGS)
         self.send(method="initialized", params={})
         while not self.receive().get("params", {}).get("quiescent"):

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use candle_core::pickle::{Object, Stack, TensorInfo};
 use candle_core::{Device, Tensor};
 
@@ -31,10 +31,11 @@ pub fn read(path: &Path) -> Result<Option<HashMap<String, Tensor>>> {
     {
         described.extend(value.into_tensor_info(name, Path::new(""))?);
     }
-    let keys = Vec::<String>::try_from(next_pickle(&mut file)?)
-        .map_err(|_| anyhow!("it lists no storages"))?;
+    let Object::List(keys) = next_pickle(&mut file)? else {
+        bail!("it lists no storages");
+    };
     let mut tensors = HashMap::new();
-    for key in keys {
+    for key in keys.into_iter().flat_map(Object::unicode) {
         let sharing = Vec::from_iter(
             described
                 .iter()

@@ -257,7 +257,7 @@ impl Reader<'_> {
                 let owner = ancestors.iter().rev().nth(2).unwrap_or(&parent);
                 self.generics.declare(name, self.text, owner.byte_range());
             }
-            "enum_variant" | "associated_type" | "type_binding" | "mod_item" if is_name() => {}
+            "enum_variant" | "associated_type" | "type_binding" if is_name() => {}
             kind if kind.ends_with("_item") && is_name() => self.read_item(name, parent, ancestors),
             _ => self.read_variable_or_path(name, ancestors),
         }

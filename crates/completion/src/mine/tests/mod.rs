@@ -34,6 +34,7 @@ fn rows_of(repository: &str, options: &MineOptions) -> Vec<Row> {
 fn files_of(repository: &str) -> impl Iterator<Item = (&str, &str)> {
     repository
         .split("=== ")
+        .skip(1)
         .filter_map(|file| file.split_once('\n'))
 }
 

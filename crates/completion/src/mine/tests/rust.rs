@@ -54,10 +54,11 @@ fn ring<Kind>(own: Kind) -> fmt::Result { //= own
     tax::rate(); //= rate@src/money/tax.rs
     let c = super::moved::LIMIT; //= LIMIT@src/odd/place.rs
     let Cost(d) = b; //= Price@src/money.rs
-    drop(d.total); //= own
+    drop(d); //= out
+    d.total(); //= own
     shout!(); //= shout@src/macros.rs
     assert_eq!(crate::rate(), 1); //= rate@src/money/tax.rs
-    quote!(total()); //= out
+    quote!(tax()); //= out
     let e = Net; //= out
     money::either(); //= out
     crate::system::open(); //= out

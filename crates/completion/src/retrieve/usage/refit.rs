@@ -166,7 +166,7 @@ fn refit() {
 
 #[test]
 fn the_weights_are_of_these_features() {
-    let project = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/project");
+    let project = env!("CARGO_MANIFEST_DIR");
     let row = rows_in(project.to_owned()).next().unwrap().unwrap();
     let in_file = Vec::from_iter(WEIGHTS.lines().filter_map(|line| line.split(' ').next()));
     assert_eq!(in_file, [feature_names(&row), vec!["output"]].concat());
