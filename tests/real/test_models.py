@@ -119,7 +119,7 @@ def test_an_encoder_ranks_the_snippet_on_the_same_subject_first(encoder, tmp_pat
 def test_llama_cpp_infills_with_the_suffix_and_the_other_files(tmp_path):
     """SmolLM2 has no infill tokens, so three of its other special ones stand in."""
     port = free_port()
-    command = ["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 1024]
+    command = ["llama-server", "-m", os.environ["REPOBENCH_GGUF"], "--host", "127.0.0.1", "--port", port, "-c", 4096]
     tokens = ",".join(
         f"tokenizer.ggml.fim_{name}_token_id=int:{id}" for id, name in enumerate(["pre", "suf", "mid"], 8)
     )

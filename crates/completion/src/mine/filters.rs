@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use repobench_syntax::is_word_char;
 
-use super::options::MineOptions;
+use super::options::{MineOptions, Skip};
 use super::paths::{last_part, parent};
 use super::source::Lines;
 
@@ -16,20 +16,6 @@ const TEST_STEMS: [&str; 3] = ["test", "tests", "conftest"];
 const TEST_STEM_ENDINGS: [&str; 7] = [
     "_test", "_tests", ".test", ".test-d", ".spec", "Test", "Tests",
 ];
-
-/// A kind of line that is not to be hidden.
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum Skip {
-    /// Lines of tests
-    Tests,
-    /// Lines that nearly repeat one of the 30 above, or that stand again below
-    Repeats,
-    /// Lines that give a new function, type or test its name
-    NewNames,
-    /// Lines of one word, or that break off at `=`
-    Stubs,
-}
 
 pub struct Filters {
     include: Gitignore,

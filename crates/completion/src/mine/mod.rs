@@ -21,6 +21,5 @@ mod tests;
 mod typescript;
 mod usage;
 
-pub use filters::Skip;
-pub use options::MineOptions;
+pub use options::{MineOptions, Skip};
 pub use repository::Repository;

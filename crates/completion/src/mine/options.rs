@@ -5,8 +5,6 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use repobench_syntax::Language;
 
-use super::filters::Skip;
-
 /// What to mine.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -63,4 +61,18 @@ impl MineOptions {
                 .timestamp(),
         )
     }
+}
+
+/// A kind of line that is not to be hidden.
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Skip {
+    /// Lines of tests
+    Tests,
+    /// Lines that nearly repeat one of the 30 above, or that stand again below
+    Repeats,
+    /// Lines that give a new function, type or test its name
+    NewNames,
+    /// Lines of one word, or that break off at `=`
+    Stubs,
 }

@@ -135,7 +135,7 @@ impl Indexes {
             java: java::types::Types::of(sources),
             typescript: typescript::modules::Modules::of(root, sources, skipped),
             go: go::packages::Packages::of(root, sources),
-            rust: rust::crates::Crates::of(root, sources),
+            rust: rust::resolver::index(root, sources),
         }
     }
 

@@ -4,21 +4,27 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lookup::{Found, Lookup};
 use super::manifest::{Package, read_packages};
 use super::names::{FILE_SCOPE, Item, RustNames, Scope};
 use crate::mine::paths::{folders_of, follow, join, last_part, outwards, parent};
 use crate::mine::source::{Names, Source};
 use crate::mine::usage::Target;
 
-/// A glob's path may itself come through a glob. Each round follows one more.
-const GLOB_ROUNDS: usize = 3;
-
 /// A scope of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     pub file: usize,
     pub scope: usize,
+}
+
+/// What a name leads to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    /// With the scope that binds it.
+    Definition(Target, Place),
+    Module(Place),
+    Unclear,
+    Library,
 }
 
 #[derive(Default)]
@@ -80,7 +86,12 @@ fn scopes_of(sources: &[Source], file: usize) -> impl Iterator<Item = (Place, &S
         .map(move |(scope, content)| (Place { file, scope }, content))
 }
 
+pub fn all_scopes(sources: &[Source]) -> impl Iterator<Item = (Place, &Scope)> {
+    (0..sources.len()).flat_map(|file| scopes_of(sources, file))
+}
+
 impl Crates {
+    /// Its globs are yet to be followed.
     pub fn of(root: &Path, sources: &[Source]) -> Self {
         let files =
             Vec::from_iter((0..sources.len()).filter(|&file| names_of(&sources[file]).is_some()));
@@ -96,7 +107,7 @@ impl Crates {
             ..Self::default()
         };
         // Libraries come first, and `main.rs` before the files beside it, which may be its modules.
-        let mut by_rank = files.clone();
+        let mut by_rank = files;
         by_rank.sort_by_key(|&file| {
             (
                 !crates.is_library(&sources[file].path),
@@ -106,16 +117,8 @@ impl Crates {
         by_rank
             .into_iter()
             .for_each(|file| crates.mount_if_root(sources, file));
-        let scopes = Vec::from_iter(files.iter().flat_map(|&file| scopes_of(sources, file)));
-        scopes
-            .iter()
-            .for_each(|&(place, scope)| crates.index(place, scope));
-        for _ in 0..GLOB_ROUNDS {
-            let with_globs = scopes.iter().filter(|(_, scope)| !scope.globs.is_empty());
-            let resolve = |&(place, _): &(Place, &Scope)| {
-                (place, Lookup::new(&crates, sources).globs_of(place))
-            };
-            crates.globs = with_globs.map(resolve).collect();
+        for (place, scope) in all_scopes(sources) {
+            crates.index(place, scope);
         }
         crates
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::crates::{Crates, Place, names_of};
+use super::crates::{Crates, Found, Place, names_of};
 use super::names::{Binding, FILE_SCOPE, Item, Scope, Space, Visibility, plain};
 use crate::mine::source::Source;
 use crate::mine::usage::Target;
@@ -11,15 +11,6 @@ const MOST_HOPS: usize = 24;
 /// Imports can form wide cycles.
 const MOST_STEPS: usize = 20_000;
 const STANDARD_CRATES: [&str; 4] = ["std", "core", "alloc", "proc_macro"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Found {
-    /// With the scope that binds it.
-    Definition(Target, Place),
-    Module(Place),
-    Unclear,
-    Library,
-}
 
 /// One search for what a path means, with a bound on its work.
 pub struct Lookup<'a> {

@@ -1,11 +1,26 @@
 //! Resolves the paths that a Rust file mentions.
 
-use super::crates::{Crates, Macro, Place};
-use super::lookup::{Found, Lookup};
+use std::path::Path;
+
+use super::crates::{Crates, Found, Macro, Place, all_scopes};
+use super::lookup::Lookup;
 use super::names::{FILE_SCOPE, Item, RustNames, Space};
 use crate::mine::mentions::Meaning;
 use crate::mine::source::Source;
 use crate::mine::usage::{Target, Usage};
+
+/// A glob's path may itself come through a glob. Each round follows one more.
+const GLOB_ROUNDS: usize = 3;
+
+pub fn index(root: &Path, sources: &[Source]) -> Crates {
+    let mut crates = Crates::of(root, sources);
+    for _ in 0..GLOB_ROUNDS {
+        let with_globs = all_scopes(sources).filter(|(_, scope)| !scope.globs.is_empty());
+        let resolve = |(place, _)| (place, Lookup::new(&crates, sources).globs_of(place));
+        crates.globs = with_globs.map(resolve).collect();
+    }
+    crates
+}
 
 pub fn usage(crates: &Crates, sources: &[Source], file: usize, names: &RustNames) -> Usage {
     // What the names of a file in no crate mean cannot be known.

@@ -2,7 +2,7 @@
 
 use repobench_syntax::Language;
 
-use super::{Sheet, share};
+use super::sheet::{Sheet, share};
 use crate::retrieve::usage::code::{Code, Line};
 use crate::retrieve::usage::survey::Survey;
 

@@ -1,6 +1,6 @@
 //! How the file has used a candidate so far. Code repeats itself.
 
-use super::{Sheet, fading, share};
+use super::sheet::{Sheet, fading, share};
 use crate::retrieve::ranking::jaccard;
 use crate::retrieve::usage::candidate::Candidate;
 use crate::retrieve::usage::code::{Code, Line};

@@ -2,7 +2,7 @@
 
 use repobench_syntax::identifiers;
 
-use super::{Sheet, share};
+use super::sheet::{Sheet, share};
 use crate::retrieve::usage::candidate::Candidate;
 use crate::retrieve::usage::survey::Survey;
 

@@ -3,7 +3,7 @@
 use repobench_syntax::identifiers;
 use rustc_hash::FxHashMap;
 
-use super::{Sheet, fading, share};
+use super::sheet::{Sheet, fading, share};
 use crate::retrieve::usage::candidate::Candidate;
 use crate::retrieve::usage::code::{Line, Stems, stem, stems_of, stems_of_lines};
 use crate::retrieve::usage::survey::Survey;
