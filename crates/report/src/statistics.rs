@@ -88,9 +88,11 @@ pub fn graded_interval(differences: &[Weighted]) -> [f64; 2] {
         return [-100.0, 100.0];
     }
     let size = effective_size(differences);
+    // As if one more value had shown no difference, so that a few equal ones do not look certain.
+    let doubt = (weighted_mean(differences) / size).powi(2);
     around_mean(
         differences,
-        variance_of_mean(differences) * size / (size - 1.0),
+        variance_of_mean(differences) * size / (size - 1.0) + doubt,
     )
 }
 
@@ -174,6 +176,12 @@ mod tests {
         assert_close(unpaired_interval(&first, &second), [5.24, 33.39]);
         assert_close(mean_interval(&[60.0, 70.0, 80.0]).unwrap(), [45.16, 94.84]);
         assert_close([t_point(6.0), t_point(30.0)], [2.447, 2.042]);
+    }
+
+    #[test]
+    fn two_equal_differences_are_noise_and_ten_are_not() {
+        assert!(graded_interval(&ones_among(2, 2, 1.0))[0] < 0.0);
+        assert!(graded_interval(&ones_among(10, 10, 1.0))[0] > 0.0);
     }
 
     #[test]

@@ -37,7 +37,7 @@ impl History {
         };
         let Some(top) = history.ask(&["rev-parse", "--show-toplevel"])? else {
             bail!(
-                "{} is not in a git repository, so its lines have no dates",
+                "{} is not in a git repository, so its lines have no dates or commits",
                 root.display()
             );
         };

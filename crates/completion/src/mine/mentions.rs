@@ -46,10 +46,11 @@ pub struct Locals<'a> {
 
 impl<'a> Locals<'a> {
     pub fn declare(&mut self, name: Node, text: &'a str, bytes: Range<usize>) {
-        self.visible
-            .entry(text_of(name, text))
-            .or_default()
-            .push(bytes);
+        self.declare_word(text_of(name, text), bytes);
+    }
+
+    pub fn declare_word(&mut self, name: &'a str, bytes: Range<usize>) {
+        self.visible.entry(name).or_default().push(bytes);
     }
 
     fn hides(&self, name: &Name, text: &str) -> bool {
@@ -78,6 +79,17 @@ impl<K: Copy + Eq + Hash> Mentions<K> {
             names: first..self.names.len(),
             kind,
             is_certain,
+        });
+    }
+
+    /// For a name that has no node of its own, as in a format string.
+    pub fn add_possible(&mut self, line: usize, bytes: Range<usize>, kind: K) {
+        let names = self.names.len()..self.names.len() + 1;
+        self.names.push(Name { line, bytes });
+        self.paths.push(Mention {
+            names,
+            kind,
+            is_certain: false,
         });
     }
 

@@ -7,6 +7,7 @@ mod filters;
 mod go;
 mod hideable;
 mod history;
+mod indexes;
 mod java;
 mod mentions;
 pub(crate) mod options;

@@ -13,10 +13,10 @@ use repobench_syntax::{Language, sources};
 
 use super::filters::Filters;
 use super::history::History;
+use super::indexes::Indexes;
 use super::options::MineOptions;
 use super::rows::Project;
-use super::source::{Names, Source};
-use super::usage::Usage;
+use super::source::Source;
 use super::{go, java, python, rust, typescript};
 use crate::row::{LANGUAGES, Row};
 
@@ -117,39 +117,6 @@ fn read_or_skip(root: &Path, path: String, language: Language) -> Either<Source,
         _ => return Either::Right(path),
     };
     Either::Left(read(path, text, &tree))
-}
-
-/// What resolves the names of each language.
-struct Indexes {
-    python: python::modules::Modules,
-    java: java::types::Types,
-    typescript: typescript::modules::Modules,
-    go: go::packages::Packages,
-    rust: rust::crates::Crates,
-}
-
-impl Indexes {
-    fn of(root: &Path, name: &str, sources: &[Source], skipped: &[String]) -> Self {
-        Self {
-            python: python::modules::Modules::of(sources, name),
-            java: java::types::Types::of(sources),
-            typescript: typescript::modules::Modules::of(root, sources, skipped),
-            go: go::packages::Packages::of(root, sources),
-            rust: rust::resolver::index(root, sources),
-        }
-    }
-
-    fn usage(&self, sources: &[Source], file: usize) -> Usage {
-        match &sources[file].names {
-            Names::Python(names) => python::resolver::usage(&self.python, sources, file, names),
-            Names::Java(names) => java::resolver::usage(&self.java, sources, file, names),
-            Names::TypeScript(names) => {
-                typescript::resolver::usage(&self.typescript, sources, file, names)
-            }
-            Names::Go(names) => go::resolver::usage(&self.go, &sources[file], file, names),
-            Names::Rust(names) => rust::resolver::usage(&self.rust, sources, file, names),
-        }
-    }
 }
 
 struct Miner {

@@ -109,9 +109,12 @@ impl<'a> Lookup<'a> {
             "super" => return Some(self.above(self.module_of(place))),
             _ => {}
         }
+        let mut may_be_hidden = false;
         loop {
-            if let Some(found) = self.member(place, name, space) {
-                return Some(found);
+            match self.member(place, name, space) {
+                Some(Found::Definition(..)) if may_be_hidden => return Some(Found::Unclear),
+                Some(found) => return Some(found),
+                None => may_be_hidden |= self.has_glob_of_unknown_names(place),
             }
             match self.scope(place) {
                 Scope {
@@ -122,6 +125,11 @@ impl<'a> Lookup<'a> {
                 _ => return self.external(place, name).filter(|_| space == Space::Type),
             }
         }
+    }
+
+    fn has_glob_of_unknown_names(&self, place: Place) -> bool {
+        let mut sources = self.crates.globs.get(&place).into_iter().flatten();
+        sources.any(|source| matches!(source, Found::Library | Found::Unclear))
     }
 
     fn external(&self, place: Place, name: &str) -> Option<Found> {

@@ -229,12 +229,28 @@ impl Reader<'_> {
         {
             tokens::bind_items_in(&all, self.text, self.scope());
         }
+        for &literal in all
+            .iter()
+            .filter(|token| token.kind().ends_with("string_literal"))
+        {
+            self.read_captures(literal);
+        }
         let is_code = tokens::takes_expressions(ancestors[depth], self.text);
         for path in tokens::paths_in(&all, self.text) {
             let kind = (self.scope_index(), path.space);
             self.names
                 .mentions
                 .add(path.names, kind, is_code && path.is_certain);
+        }
+    }
+
+    fn read_captures(&mut self, literal: Node) {
+        let kind = (self.scope_index(), Space::Value);
+        let (mut line, mut counted) = (literal.start_position().row, literal.start_byte());
+        for bytes in tokens::captures(literal, self.text) {
+            line += self.text[counted..bytes.start].matches('\n').count();
+            counted = bytes.start;
+            self.names.mentions.add_possible(line, bytes, kind);
         }
     }
 
@@ -252,6 +268,9 @@ impl Reader<'_> {
         let is_name = || is_field(name, "name", parent);
         match parent.kind() {
             "token_tree" => {}
+            _ if is_path(parent) && parent.child_by_field_name("path").is_none() => {
+                self.read_global_path(name, ancestors)
+            }
             _ if is_path(parent) && parent.start_byte() != name.start_byte() => {}
             "type_parameter" | "const_parameter" if is_name() => {
                 let owner = ancestors.iter().rev().nth(2).unwrap_or(&parent);
@@ -261,6 +280,20 @@ impl Reader<'_> {
             kind if kind.ends_with("_item") && is_name() => self.read_item(name, parent, ancestors),
             _ => self.read_variable_or_path(name, ancestors),
         }
+    }
+
+    /// `::name` is looked up as `name` is, which is nearly always the same.
+    fn read_global_path(&mut self, name: Node, ancestors: &[Node]) {
+        let paths = ancestors
+            .iter()
+            .rev()
+            .take_while(|outer| is_path(**outer))
+            .skip(1);
+        let members = paths.filter_map(|outer| outer.child_by_field_name("name"));
+        let kind = (self.scope_index(), Space::TypeOrValue);
+        self.names
+            .mentions
+            .add([name].into_iter().chain(members), kind, false);
     }
 
     fn read_item(&mut self, name: Node, item: Node, ancestors: &[Node]) {

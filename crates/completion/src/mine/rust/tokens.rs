@@ -1,6 +1,8 @@
 //! Reads the arguments of macros, which the grammar leaves as bare tokens.
 
-use repobench_syntax::text_of;
+use std::ops::Range;
+
+use repobench_syntax::{identifiers, text_of};
 use tree_sitter::Node;
 
 use super::names::{Item, Scope, Space, Visibility};
@@ -37,7 +39,10 @@ pub fn paths_in<'t>(tokens: &[Node<'t>], text: &str) -> Vec<TokenPath<'t>> {
     };
     let mut paths = Vec::new();
     for start in (0..tokens.len()).filter(|&at| is_name(at)) {
-        if start > 0 && matches!(word(start - 1), "." | "::" | "'") {
+        let before = |tokens: usize| start.checked_sub(tokens).map_or("", word);
+        let is_global =
+            before(1) == "::" && before(2) != ">" && !start.checked_sub(2).is_some_and(is_name);
+        if matches!(before(1), "." | "::" | "'") && !is_global {
             continue;
         }
         let mut end = start + 1;
@@ -57,7 +62,9 @@ pub fn paths_in<'t>(tokens: &[Node<'t>], text: &str) -> Vec<TokenPath<'t>> {
                 _ if is_plain_word || next.starts_with('(') => Space::Value,
                 _ => Space::TypeOrValue,
             },
-            is_certain: next != "=" && (!is_plain_word || next.starts_with(['(', '!'])),
+            is_certain: !is_global
+                && next != "="
+                && (!is_plain_word || next.starts_with(['(', '!'])),
         });
     }
     paths
@@ -81,4 +88,20 @@ pub fn bind_items_in(tokens: &[Node], text: &str, scope: &mut Scope) {
         };
         scope.bind(three[1], item, Visibility::Crate);
     }
+}
+
+/// The bytes of the names that a format string may capture, as in `{name}` and `{:width$}`.
+pub fn captures(literal: Node, text: &str) -> Vec<Range<usize>> {
+    let string = text_of(literal, text);
+    let bytes_of = |word: &str| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        start..start + word.len()
+    };
+    let is_captured = |bytes: &Range<usize>| {
+        text[..bytes.start].ends_with('{') || text[bytes.end..].starts_with('$')
+    };
+    identifiers(string)
+        .map(bytes_of)
+        .filter(is_captured)
+        .collect()
 }

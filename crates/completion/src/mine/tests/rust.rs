@@ -140,3 +140,35 @@ fn main() {
 "#,
     );
 }
+
+#[test]
+fn format_strings_global_paths_and_foreign_globs_leave_doubt() {
+    check(
+        r#"
+=== Cargo.toml
+[package]
+name = "app"
+edition = "2021"
+=== src/lib.rs
+pub const LIMIT: u8 = 4;
+pub const WIDTH: usize = 4;
+pub struct Error;
+pub fn name() {}
+=== src/main.rs
+use app::{Error, LIMIT, WIDTH};
+fn main() {
+    println!("{LIMIT}"); //= out
+    let a = LIMIT + 1; //= out
+    let b = LIMIT + 2; //= LIMIT@src/lib.rs
+    println!("{:WIDTH$}", a); //= out
+    println!("{a} LIMIT"); //= own
+    ::app::name(); //= out
+    use_it(app::name); //= out
+}
+fn other() {
+    use std::fmt::*;
+    let c = Error {}; //= out
+}
+"#,
+    );
+}

@@ -159,3 +159,30 @@ use(real); //= real@a.ts
 "#,
     );
 }
+
+#[test]
+fn members_hide_imports_and_an_unclear_use_may_be_the_first() {
+    check(
+        r#"
+=== a.ts
+export const A = 1;
+export const inner = 2;
+export function beta() {}
+=== b.ts
+import { A, inner } from "./a";
+import * as all from "./a";
+enum E {
+  A = 5,
+  B = A + 1, //= own
+}
+namespace M { export const inner = 1; }
+namespace M {
+  export const w = inner + 1; //= own
+}
+use(inner); //= inner@a.ts
+const { beta: b } = all; //= out
+all.beta(1); //= out
+all.beta(2); //= beta@a.ts
+"#,
+    );
+}

@@ -1,5 +1,7 @@
 //! Reads a TypeScript file: what it defines, imports and exports, and which names it mentions.
 
+use std::ops::Range;
+
 use repobench_syntax::{children, text_of, walk};
 use tree_sitter::{Node, Tree};
 
@@ -22,6 +24,7 @@ pub fn read(path: String, text: String, tree: &Tree) -> Source {
     walk(tree.root_node(), |node, ancestors| {
         reader.visit(node, ancestors)
     });
+    reader.share_within_namespaces();
     let Reader {
         definitions,
         lines,
@@ -53,6 +56,10 @@ struct Reader<'a> {
     names: TypeScriptNames,
     values: Locals<'a>,
     types: Locals<'a>,
+    /// Each block of a namespace, by the namespace's name.
+    namespaces: Vec<(&'a str, Range<usize>)>,
+    /// Each namespace's exports, which all its blocks see.
+    shared: Vec<(&'a str, &'a str)>,
 }
 
 impl Reader<'_> {
@@ -67,7 +74,12 @@ impl Reader<'_> {
             | "type_identifier"
             | "shorthand_property_identifier"
             | "shorthand_property_identifier_pattern" => self.read_name(node, ancestors),
-            "property_identifier" => self.lines.note_name(node.start_position().row),
+            "property_identifier" => self.read_property(node, ancestors),
+            "internal_module" => {
+                self.namespaces
+                    .push((name_of(node, self.text), node.byte_range()));
+                return true;
+            }
             "comment" | "string" => self.lines.note_text(node),
             "import_statement" if is_top_level => {
                 self.names.is_module = true;
@@ -111,6 +123,46 @@ impl Reader<'_> {
         statement.child_by_field_name("source").is_none()
     }
 
+    /// An enum's members see each other.
+    fn read_property(&mut self, name: Node, ancestors: &[Node]) {
+        self.lines.note_name(name.start_position().row);
+        match *ancestors {
+            [.., body] | [.., body, _] if body.kind() == "enum_body" => {
+                self.values.declare(name, self.text, body.byte_range());
+            }
+            _ => {}
+        }
+    }
+
+    fn note_if_shared(&mut self, name: Node, ancestors: &[Node]) {
+        let block = ancestors
+            .iter()
+            .rposition(|node| node.kind() == "statement_block");
+        if let Some(&[namespace, _, statement, ..]) = block.map(|block| &ancestors[block - 1..])
+            && namespace.kind() == "internal_module"
+            && statement.kind() == "export_statement"
+            && !ancestors
+                .iter()
+                .any(|node| matches!(node.kind(), "formal_parameters" | "type_parameters"))
+        {
+            self.shared
+                .push((name_of(namespace, self.text), text_of(name, self.text)));
+        }
+    }
+
+    fn share_within_namespaces(&mut self) {
+        for &(namespace, name) in &self.shared {
+            for (_, bytes) in self
+                .namespaces
+                .iter()
+                .filter(|(other, _)| *other == namespace)
+            {
+                self.values.declare_word(name, bytes.clone());
+                self.types.declare_word(name, bytes.clone());
+            }
+        }
+    }
+
     fn read_name(&mut self, name: Node, ancestors: &[Node]) {
         self.lines.note_name(name.start_position().row);
         let Some(declaration) = Declaration::of(name, ancestors) else {
@@ -119,6 +171,9 @@ impl Reader<'_> {
         match declaration {
             Declaration::TopLevel(node) => self.define(name, node, ancestors),
             Declaration::Local { spaces, bytes } => {
+                if !self.namespaces.is_empty() {
+                    self.note_if_shared(name, ancestors);
+                }
                 for space in spaces {
                     let locals = match space {
                         Space::Value => &mut self.values,
@@ -210,6 +265,12 @@ impl Reader<'_> {
             self.definitions.push(definition);
         }
     }
+}
+
+fn name_of<'a>(namespace: Node, text: &'a str) -> &'a str {
+    namespace
+        .child_by_field_name("name")
+        .map_or("", |name| text_of(name, text))
 }
 
 /// The name after the dot, if `outer` is a path that starts with `first`.
