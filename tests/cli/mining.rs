@@ -210,3 +210,11 @@ fn new_syntax_is_mined_and_a_namespace_package_hides_no_library() {
         ["return o instanceof Price.Tag(int n);", "b = LIMIT"]
     );
 }
+
+#[test]
+fn a_tsconfig_that_cannot_be_read_is_named() {
+    let dir = scratch();
+    dir.write("repo/a.ts", "export const a = 1;\n");
+    dir.write("repo/tsconfig.json", "{ paths");
+    dir.fails("mine repo", 1, "not parsable): tsconfig.json");
+}

@@ -3,17 +3,11 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use crate::hub::models::{json_file, optional_model_file};
+use crate::hub::models::{json_file, older_model_file, optional_model_file};
 
 /// What the model's `tokenizer.json` would say. `None` if it has one, or has no merges either.
 pub async fn description(model: &str) -> Result<Option<Value>> {
-    if optional_model_file(model, "tokenizer.json")
-        .await?
-        .is_some()
-    {
-        return Ok(None);
-    }
-    let Some(merges) = optional_model_file(model, "merges.txt").await? else {
+    let Some(merges) = older_model_file(model, "tokenizer.json", "merges.txt").await? else {
         return Ok(None);
     };
     let merges = std::fs::read_to_string(merges)?;

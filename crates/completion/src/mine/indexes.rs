@@ -13,7 +13,7 @@ use super::{go, java, python, rust, typescript};
 pub struct Indexes {
     python: python::modules::Modules,
     java: java::types::Types,
-    typescript: typescript::modules::Modules,
+    pub typescript: typescript::modules::Modules,
     go: go::packages::Packages,
     rust: rust::crates::Crates,
 }

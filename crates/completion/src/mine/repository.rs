@@ -53,10 +53,11 @@ impl Repository {
             .needs_history()
             .then(|| History::of(&root, options.earliest()))
             .transpose()?;
-        let (sources, skipped): (Vec<Source>, Vec<String>) = files
+        let (sources, mut skipped): (Vec<Source>, Vec<String>) = files
             .into_par_iter()
             .partition_map(|(path, language)| read_or_skip(&root, path, language));
         let indexes = Indexes::of(&root, &name, &sources, &skipped);
+        skipped.extend(BTreeSet::from_iter(indexes.typescript.unreadable()));
         let project = Project {
             name,
             origins: vec![OnceLock::new(); sources.len()],

@@ -36,6 +36,22 @@ pub async fn model_file(model: &str, file: &str) -> Result<PathBuf> {
     }
 }
 
+/// The `older` file of a model that has it in place of the `newer`.
+pub async fn older_model_file(model: &str, newer: &str, older: &str) -> Result<Option<PathBuf>> {
+    let cache =
+        Repository::new(Kind::Model, model, "main").and_then(|repository| Cache::of(&repository));
+    let is_cached = cache.is_ok_and(|cache| cache.find(older).is_some());
+    let need = if is_cached {
+        Need::Optional
+    } else {
+        Need::Required
+    };
+    if find(model, newer, need).await?.is_some() {
+        return Ok(None);
+    }
+    optional_model_file(model, older).await
+}
+
 async fn find(model: &str, file: &str, need: Need) -> Result<Option<PathBuf>> {
     if Path::new(model).is_dir() {
         return Ok(Some(Path::new(model).join(file)).filter(|path| path.exists()));

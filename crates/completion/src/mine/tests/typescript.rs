@@ -140,7 +140,7 @@ use(Part.A); //= Part@kit/src/parts/y.ts
 fn cycles_of_exports_and_of_configurations_end() {
     check(
         r#"
-=== tsconfig.json
+=== broken/tsconfig.json
 { "extends": "./tsconfig.json" }
 === a.ts
 export * from "./b";
@@ -149,8 +149,8 @@ export const real = 1;
 === b.ts
 export * from "./a";
 export { round } from "./a";
-=== c.ts
-import { round, none, real } from "./b";
+=== broken/c.ts
+import { round, none, real } from "../b";
 import { any } from "anywhere";
 use(round); //= out
 use(none); //= out

@@ -20,8 +20,9 @@ pub struct Config {
     paths: Vec<(String, Vec<String>)>,
     /// The folder of the file that gave `paths`.
     paths_folder: String,
-    /// Whether it cannot be read, or stands for projects that disagree.
-    pub is_unclear: bool,
+    pub is_unreadable: bool,
+    /// Whether it stands for projects that disagree.
+    pub is_ambiguous: bool,
 }
 
 impl Config {
@@ -36,7 +37,7 @@ impl Config {
             .map(|path| Self::of_file(root, &path));
         Some(match referenced.find(Self::has_aliases) {
             Some(first) if !own.has_aliases() => Self {
-                is_unclear: referenced.any(|other| other.has_aliases() && other != first),
+                is_ambiguous: referenced.any(|other| other.has_aliases() && other != first),
                 ..first
             },
             _ => own,
@@ -58,7 +59,7 @@ impl Config {
 
     fn absorb(&mut self, root: &Path, path: &str, depth: usize) {
         let Some(file) = read_json(root, path).filter(|_| depth > 0) else {
-            self.is_unclear = true;
+            self.is_unreadable = true;
             return;
         };
         let folder = parent(path);

@@ -77,6 +77,15 @@ impl Modules {
         modules
     }
 
+    /// The configurations that could not be read, or that extend one.
+    pub fn unreadable(&self) -> impl Iterator<Item = String> {
+        let unreadable = self
+            .configs
+            .iter()
+            .filter(|(_, config)| config.is_unreadable);
+        unreadable.map(|(folder, _)| join(folder, "tsconfig.json"))
+    }
+
     pub fn locate(&self, importer: &str, module: &str) -> Located {
         let folder = parent(importer);
         if matches!(module.split('/').next(), Some("." | "..")) {
@@ -97,7 +106,7 @@ impl Modules {
                 .aliased(module)
                 .into_iter()
                 .chain(config.below_base(module));
-            if config.is_unclear {
+            if config.is_unreadable || config.is_ambiguous {
                 return Located::Unclear;
             }
             if let Some(found) = places.find_map(|place| self.at(&place)) {
