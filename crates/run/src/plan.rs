@@ -73,14 +73,6 @@ impl Plan {
         }
     }
 
-    pub fn retriever(&self) -> Option<&RetrieverOptions> {
-        match self {
-            Self::Retrieve { retriever, .. } => Some(retriever),
-            Self::Pipeline { retriever, .. } => retriever.as_ref(),
-            _ => None,
-        }
-    }
-
     pub fn round(&self) -> Option<&Entrance> {
         match self {
             Self::Edit {

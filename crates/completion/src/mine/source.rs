@@ -40,7 +40,7 @@ pub struct Lines {
     /// The lines of tests that stand in a file of other code.
     pub tests: Vec<Range<usize>>,
     /// Where the latest string or comment that spans lines ends.
-    pub end_of_long_text: Option<usize>,
+    end_of_long_text: Option<usize>,
 }
 
 impl Source {
@@ -83,7 +83,7 @@ pub fn lines_of(node: Node) -> Range<usize> {
     node.start_position().row..node.end_position().row + 1
 }
 
-pub fn spans_lines(node: Node) -> bool {
+fn spans_lines(node: Node) -> bool {
     lines_of(node).len() > 1
 }
 

@@ -6,7 +6,7 @@ use tree_sitter::{Node, Tree};
 use super::declaration::{Declaration, TYPE_DECLARATIONS};
 use super::names::{Import, JavaNames, Mention, NameKind, Occurrence, QualifiedName};
 use crate::mine::definition::Definition;
-use crate::mine::source::{Lines, Names, Source, lines_of, spans_lines};
+use crate::mine::source::{Lines, Names, Source, is_field, lines_of};
 
 /// Besides types, the kinds of node that declare what their `name` field says.
 const NAMED_DECLARATIONS: [&str; 9] = [
@@ -61,9 +61,7 @@ impl Reader<'_> {
                 self.read_import(node);
                 return false;
             }
-            "block_comment" | "string_literal" if spans_lines(node) => {
-                self.lines.end_of_long_text = Some(node.end_position().row);
-            }
+            "block_comment" | "string_literal" => self.lines.note_text(node),
             "identifier" | "type_identifier" => self.read_name(node, ancestors),
             _ => {}
         }
@@ -165,7 +163,7 @@ impl Role {
     fn of(name: Node, parent: Node) -> Self {
         let is_first = parent.start_byte() == name.start_byte();
         match parent.kind() {
-            kind if is_declaration(kind) && is_name_of(parent, name) => Self::Declares,
+            kind if is_declaration(kind) && is_field(name, "name", parent) => Self::Declares,
             "type_parameter" | "inferred_parameters" => Self::Declares,
             "lambda_expression" if is_first => Self::Declares,
             "scoped_type_identifier" | "scoped_identifier" | "field_access" if !is_first => {
@@ -177,7 +175,9 @@ impl Role {
             "constructor_declaration" => Self::Irrelevant,
             "labeled_statement" | "break_statement" | "continue_statement" => Self::Irrelevant,
             "element_value_pair" if is_first => Self::Irrelevant,
-            "method_invocation" if is_name_of(parent, name) => Self::Mentions(NameKind::Method),
+            "method_invocation" if is_field(name, "name", parent) => {
+                Self::Mentions(NameKind::Method)
+            }
             "marker_annotation" | "annotation" => Self::Mentions(NameKind::Type),
             _ if name.kind() == "type_identifier" => Self::Mentions(NameKind::Type),
             _ => Self::Mentions(NameKind::Value),
@@ -187,8 +187,4 @@ impl Role {
 
 fn is_declaration(kind: &str) -> bool {
     TYPE_DECLARATIONS.contains(&kind) || NAMED_DECLARATIONS.contains(&kind)
-}
-
-fn is_name_of(parent: Node, name: Node) -> bool {
-    parent.child_by_field_name("name") == Some(name)
 }

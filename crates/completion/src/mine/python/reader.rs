@@ -8,7 +8,7 @@ use tree_sitter::{Node, Tree};
 use super::names::{Binding, Mention, PythonNames};
 use super::scopes::{ScopeIndex, Scopes};
 use crate::mine::definition::{Definition, head_lines};
-use crate::mine::source::{Lines, Names, Source, lines_of, spans_lines};
+use crate::mine::source::{Lines, Names, Source, lines_of};
 
 /// The kinds of node that bind every name directly in them.
 const PATTERNS: [&str; 8] = [
@@ -86,10 +86,7 @@ impl Reader<'_> {
                 self.read_import(node, ancestors);
                 return false;
             }
-            "string" if spans_lines(node) => {
-                let end = Some(node.end_position().row);
-                self.lines.end_of_long_text = self.lines.end_of_long_text.max(end);
-            }
+            "string" => self.lines.note_text(node),
             "function_definition" | "class_definition" => {
                 if let Some(name) = node.child_by_field_name("name") {
                     self.lines.note_new_name(name);

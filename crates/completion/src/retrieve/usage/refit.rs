@@ -12,20 +12,17 @@ use super::{WEIGHTS, features};
 use crate::data::options::DataOptions;
 use crate::retrieve::question::Question;
 use crate::retrieve::task::RankTask;
-use crate::row::{Row, Setting};
+use crate::row::Row;
 
 const QUERY_LINES: usize = 3;
 const EPOCHS: usize = 12;
 const ROWS_IN_STEP: usize = 64;
 const LEARNING_RATE: f32 = 0.006;
 const DECAY: f32 = 0.03;
-/// A first use is the harder to foresee, and would otherwise be given up for the later ones.
-const WEIGHT_OF_FIRST_USE: f32 = 1.0;
 
 struct Example {
     candidates: Vec<Vec<f32>>,
     gold: usize,
-    weight: f32,
 }
 
 impl Example {
@@ -34,11 +31,6 @@ impl Example {
         Some(Self {
             candidates: sheets.into_iter().map(|sheet| sheet.values).collect(),
             gold: row.gold()?,
-            weight: if row.setting == Setting::CrossFileFirst {
-                WEIGHT_OF_FIRST_USE
-            } else {
-                1.0
-            },
         })
     }
 }
@@ -63,8 +55,7 @@ impl Network {
         let top = scores.iter().copied().fold(f32::MIN, f32::max);
         let total: f32 = scores.iter().map(|score| (score - top).exp()).sum();
         for (index, (values, units)) in example.candidates.iter().zip(&units).enumerate() {
-            let error = example.weight
-                * ((scores[index] - top).exp() / total - f32::from(index == example.gold));
+            let error = (scores[index] - top).exp() / total - f32::from(index == example.gold);
             add_scaled(&mut slopes.output, error, units);
             let back: Layer = std::array::from_fn(|unit| {
                 f32::from(units[unit] > 0.0) * error * self.output[unit]
