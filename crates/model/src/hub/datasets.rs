@@ -1,6 +1,6 @@
 //! The files of a data set on the hub.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -25,8 +25,8 @@ pub async fn dataset_files(
         repository,
         client: (!is_offline()).then(Client::new).transpose()?,
     };
-    let mut paths = source.list().await?;
-    paths.retain(|path| path.starts_with(address.folder) && wanted(path));
+    let mut paths = named_by(address.folder, source.list().await?);
+    paths.retain(|path| wanted(path));
     paths.sort();
 
     let mut files = Vec::new();
@@ -36,6 +36,17 @@ pub async fn dataset_files(
         files.push((format!("{}/{path}", address.name), file));
     }
     Ok(files)
+}
+
+/// The files of that folder. Where there is none, `name` may be the start of some files' names.
+fn named_by(name: &str, mut paths: Vec<String>) -> Vec<String> {
+    let is_inside = |path: &String| Path::new(path).starts_with(name);
+    if paths.iter().any(is_inside) {
+        paths.retain(is_inside);
+    } else {
+        paths.retain(|path| path.starts_with(name));
+    }
+    paths
 }
 
 struct Address<'a> {
@@ -120,5 +131,21 @@ impl Source<'_> {
         };
         let file = downloader.download(path).await?;
         file.context("the hub lists it, but does not have it")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_does_not_bring_those_whose_names_start_alike() {
+        let all = ["data/first-0.gz", "data/first-1.gz", "data2/first-0.gz"];
+        let named = |name| named_by(name, all.map(String::from).to_vec());
+        assert_eq!(named(""), all);
+        assert_eq!(named("data"), all[..2]);
+        assert_eq!(named("data/"), all[..2]);
+        assert_eq!(named("data/first"), all[..2]);
+        assert_eq!(named("data2/first-0.gz"), all[2..]);
     }
 }
