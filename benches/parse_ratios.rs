@@ -4,6 +4,7 @@
 
 use std::hint::black_box;
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use repobench::{Difficulty, Language, MineOptions, Selection, Task};
@@ -12,6 +13,7 @@ use repobench::{Difficulty, Language, MineOptions, Selection, Task};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const TURNS: usize = 5;
 /// How each block of a reference reply ends.
 const BLOCK_END: &str = "===\n    </content>";
 
@@ -72,18 +74,24 @@ fn measure_mining(folder: &Path) {
     let lines: usize = texts.iter().map(|text| text.lines().count()).sum();
     let files: Vec<Source> = texts.iter().map(|text| Source { language, text }).collect();
 
-    let one_core = seconds(1, || mine_to_json(folder, language));
+    let [parse, one_core, two_cores, command] = seconds_in_turns([
+        (1, &|| bare_parse(&files)),
+        (1, &|| mine_to_json(folder, language)),
+        (2, &|| mine_to_json(folder, language)),
+        (1, &|| mine_by_command(folder, language)),
+    ]);
     let parse = Baseline {
         name: "one parse of them",
-        seconds: seconds(1, || bare_parse(&files)),
+        seconds: parse,
     };
-    let work = format!("mining {lines} lines of {language} on one core");
-    report(&work, one_core, &parse);
-
     let two_cores = Baseline {
         name: "on two",
-        seconds: seconds(2, || mine_to_json(folder, language)),
+        seconds: two_cores,
     };
+    let name = folder.file_name().unwrap_or_default().display();
+    let work = format!("mining {name}, {lines} lines of {language}, on one core");
+    report(&work, one_core, &parse);
+    report("the same as a command, with its start", command, &parse);
     report("mining on one core", one_core, &two_cores);
 }
 
@@ -148,10 +156,24 @@ fn texts_in(folder: &Path, language: Language) -> Vec<String> {
 fn mine_to_json(folder: &Path, language: Language) {
     let mut options = MineOptions::default();
     options.languages = vec![language];
+    let mut json = Vec::new();
     for row in repobench::mine(folder, &options).expect("the folder holds code") {
         let row = row.expect("the files can be read");
-        black_box(serde_json::to_vec(&row).expect("a row is JSON"));
+        // The command's own writer. One instantiated here would be optimised less.
+        row.write(&mut json).expect("a row is JSON");
+        black_box(&mut json).clear();
     }
+}
+
+fn mine_by_command(folder: &Path, language: Language) {
+    let output = Command::new(env!("CARGO_BIN_EXE_repobench"))
+        .args(["mine", "--language", &language.to_string()])
+        .arg(folder)
+        .env("RAYON_NUM_THREADS", "1")
+        .stdout(Stdio::null())
+        .output()
+        .expect("the binary is built");
+    assert!(output.status.success(), "{output:?}");
 }
 
 fn bare_parse(sources: &[Source]) {
@@ -175,23 +197,26 @@ fn grammar(language: Language) -> tree_sitter::Language {
     }
 }
 
-/// The best of three runs, on this many threads.
-fn seconds(threads: usize, work: impl Fn() + Sync) -> f64 {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .expect("threads can start");
-    let mut best = f64::INFINITY;
-    for _ in 0..3 {
-        let start = Instant::now();
-        pool.install(&work);
-        best = best.min(start.elapsed().as_secs_f64());
+/// The best time of each work, on its number of threads. Taking turns evens out the machine's drift.
+fn seconds_in_turns<const N: usize>(works: [(usize, &(dyn Fn() + Sync)); N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..TURNS {
+        for (best, (threads, work)) in best.iter_mut().zip(works) {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .expect("threads can start");
+            let start = Instant::now();
+            pool.install(work);
+            *best = best.min(start.elapsed().as_secs_f64());
+        }
     }
     best
 }
 
 fn seconds_per_task(tasks: &[Task], work: impl Fn() + Sync) -> f64 {
-    seconds(1, work) / tasks.len() as f64
+    let [seconds] = seconds_in_turns([(1, &work)]);
+    seconds / tasks.len() as f64
 }
 
 fn report(work: &str, ours: f64, beside: &Baseline) {

@@ -8,6 +8,7 @@ mod infill;
 mod level;
 pub mod metrics;
 pub mod mine;
+mod paths;
 pub mod predictions;
 mod prompt;
 mod reading;

@@ -31,6 +31,7 @@ mod secrets;
 mod settings;
 mod shell;
 pub mod surrogates;
+mod token_counter;
 pub mod tokens;
 
 pub use answer::{Answer, Remark, Usage};
@@ -47,3 +48,4 @@ pub use provider::Provider;
 pub use request::{Gap, OtherFile, Prompt, Request};
 pub use secrets::Secrets;
 pub use settings::{Api, DEFAULT_MODEL, Settings};
+pub use token_counter::TokenCounter;

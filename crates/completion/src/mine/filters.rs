@@ -5,8 +5,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use repobench_syntax::is_word_char;
 
 use super::options::{MineOptions, Skip};
-use super::paths::{last_part, parent};
 use super::source::Lines;
+use crate::paths::{last_part, parent};
 
 const LINES_TO_REPEAT: usize = 30;
 /// From this share of equal characters on, a line nearly repeats another.

@@ -11,7 +11,6 @@ mod indexes;
 mod java;
 mod mentions;
 pub(crate) mod options;
-mod paths;
 mod python;
 pub(crate) mod repository;
 mod rows;

@@ -9,16 +9,18 @@ use anyhow::{Result, bail};
 use rayon::iter::Either;
 use rayon::prelude::*;
 use repobench_common::Dice;
+use repobench_model::TokenCounter;
 use repobench_syntax::{Language, sources};
 
 use super::filters::Filters;
+use super::hideable::Hideable;
 use super::history::History;
 use super::indexes::Indexes;
 use super::options::MineOptions;
-use super::rows::Project;
+use super::rows::{Project, RowBuilder};
 use super::source::Source;
 use super::{go, java, python, rust, typescript};
-use crate::row::{LANGUAGES, Row};
+use crate::row::{LANGUAGES, Row, Setting};
 
 const FILES_IN_BATCH: usize = 128;
 /// With more rows than this from each file, a batch would be large, so it has one file a thread.
@@ -30,8 +32,8 @@ pub struct Repository {
     pub skipped: Vec<String>,
 }
 
-/// A row, by its file and the number of its hidden line.
-type RowKey = (usize, u64);
+/// A row, by its file and its hidden line.
+type RowKey = (usize, usize);
 
 impl Repository {
     pub fn read(root: &Path, options: &MineOptions) -> Result<Self> {
@@ -65,6 +67,7 @@ impl Repository {
             options: options.clone(),
             filters,
             history,
+            tokens: TokenCounter::default(),
         };
         Ok(Self {
             miner: Miner {
@@ -136,15 +139,29 @@ impl Miner {
     }
 
     fn mine_file(&self, file: usize) -> Result<Vec<Row>> {
+        self.for_drawn_lines(file, |builder, setting, hidden| {
+            builder.row(setting, hidden)
+        })
+    }
+
+    fn for_drawn_lines<T>(
+        &self,
+        file: usize,
+        make: impl Fn(&RowBuilder, Setting, Hideable) -> T,
+    ) -> Result<Vec<T>> {
         let sources = &self.project.sources;
         if !self.project.filters.admits_file(&sources[file].path) {
             return Ok(Vec::new());
         }
-        let mut rows = self
-            .project
-            .rows_of(file, &self.indexes.usage(sources, file))?;
-        rows.retain(|row| !self.over_cap.contains(&(file, row.line)));
-        Ok(rows)
+        let usage = self.indexes.usage(sources, file);
+        let Some(builder) = self.project.builder(file, &usage)? else {
+            return Ok(Vec::new());
+        };
+        let drawn = builder.draw(&usage).into_iter();
+        Ok(drawn
+            .filter(|(_, hidden)| !self.over_cap.contains(&(file, hidden.line)))
+            .map(|(setting, hidden)| make(&builder, setting, hidden))
+            .collect())
     }
 
     /// Draws among all of a commit's rows, so that no folder is favoured. A file that fails here
@@ -155,9 +172,13 @@ impl Miner {
             return BTreeSet::new();
         };
         let commits_of = |file| {
-            let rows = self.mine_file(file).unwrap_or_default();
-            rows.into_iter()
-                .map(move |row| (row.commit, (file, row.line)))
+            let commits = self.for_drawn_lines(file, |builder, _, hidden| {
+                let commit = builder
+                    .origin(hidden.line)
+                    .map(|origin| origin.commit.clone());
+                (commit.unwrap_or_default(), (file, hidden.line))
+            });
+            commits.unwrap_or_default()
         };
         let files = (0..self.project.sources.len()).into_par_iter();
         let mut by_commit: BTreeMap<String, Vec<RowKey>> = BTreeMap::new();

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 use memchr::memmem;
 use repobench_common::Dice;
-use repobench_model::tokens::estimate;
+use repobench_model::TokenCounter;
 use repobench_patch::internal::join_lines;
 
 use super::definition::Definition;
@@ -31,31 +31,22 @@ pub struct Project {
     pub options: MineOptions,
     pub filters: Filters,
     pub history: Option<History>,
-    /// For each file. A cap on commits mines a file twice, and git is slow.
+    /// For each file. A cap on commits draws from a file twice, and git is slow.
     pub origins: Vec<OnceLock<Vec<Option<Origin>>>>,
+    pub tokens: TokenCounter,
 }
 
 impl Project {
-    pub fn rows_of(&self, file: usize, usage: &Usage) -> Result<Vec<Row>> {
+    /// `None` if the file uses no other.
+    pub fn builder(&self, file: usize, usage: &Usage) -> Result<Option<RowBuilder<'_>>> {
         let used = usage.uses.iter().map(|found| found.target);
         let candidates: BTreeSet<Target> = usage.imported.iter().copied().chain(used).collect();
         if candidates.is_empty() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         let source = &self.sources[file];
-        let builder = RowBuilder::new(self, source, candidates, self.origins_of(file)?);
-        let mut dice = Dice::keyed(&format!("mine {} {}", self.options.seed, source.path));
-        let mut rows = Vec::new();
-        for (setting, hideable) in hideable_lines(&source.lines, usage) {
-            let drawn = dice
-                .shuffled(hideable)
-                .into_iter()
-                .filter_map(|hidden| builder.row(setting, hidden))
-                .take(self.options.per_file);
-            rows.extend(drawn);
-        }
-        rows.sort_by_key(|row| row.line);
-        Ok(rows)
+        let origins = self.origins_of(file)?;
+        Ok(Some(RowBuilder::new(self, source, candidates, origins)))
     }
 
     fn origins_of(&self, file: usize) -> Result<&[Option<Origin>]> {
@@ -84,13 +75,13 @@ impl Project {
         let definition = self.definition(target);
         *definition.tokens.get_or_init(|| {
             let part = prompt::snippet_part(source.language(), &source.path, &definition.snippet);
-            estimate(&part)
+            self.tokens.count(&part)
         })
     }
 }
 
 /// What the rows of one file have in common.
-struct RowBuilder<'a> {
+pub struct RowBuilder<'a> {
     project: &'a Project,
     source: &'a Source,
     candidates: BTreeSet<Target>,
@@ -125,24 +116,36 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
-    /// `None` if the line is too long, too old or filtered out, or if the row would give it away.
-    fn row(&self, setting: Setting, hidden: Hideable) -> Option<Row> {
+    /// The lines to hide, in order.
+    pub fn draw(&self, usage: &Usage) -> Vec<(Setting, Hideable)> {
+        let options = &self.project.options;
+        let mut dice = Dice::keyed(&format!("mine {} {}", options.seed, self.source.path));
+        let mut drawn = Vec::new();
+        for (setting, hideable) in hideable_lines(&self.source.lines, usage) {
+            let shuffled = dice.shuffled(hideable).into_iter();
+            let fit = shuffled.filter(|hidden| self.may_hide(hidden.line));
+            drawn.extend(fit.take(options.per_file).map(|hidden| (setting, hidden)));
+        }
+        drawn.sort_by_key(|(_, hidden)| hidden.line);
+        drawn
+    }
+
+    fn may_hide(&self, line: usize) -> bool {
+        let filters = &self.project.filters;
+        self.texts[line].len() <= MOST_BYTES_IN_HIDDEN_LINE
+            && self.is_new_enough(self.origin(line))
+            && filters.admits_line(line, &self.texts, &self.source.lines)
+            && !self.is_given_away(line)
+    }
+
+    pub fn origin(&self, line: usize) -> Option<&Origin> {
+        self.origins.get(line)?.as_ref()
+    }
+
+    pub fn row(&self, setting: Setting, hidden: Hideable) -> Row {
         let Hideable { line, gold } = hidden;
-        let next_line = self.texts[line];
-        let origin = self.origins.get(line).and_then(Option::as_ref);
-        if next_line.len() > MOST_BYTES_IN_HIDDEN_LINE
-            || !self.is_new_enough(origin)
-            || !self
-                .project
-                .filters
-                .admits_line(line, &self.texts, &self.source.lines)
-        {
-            return None;
-        }
+        let origin = self.origin(line);
         let all_code = self.code_before(line);
-        if self.gives_away(next_line, &all_code) {
-            return None;
-        }
         let order = self.shuffled_candidates(line);
         let gold_index = order.iter().position(|&target| Some(target) == gold);
         let mut row = Row {
@@ -157,7 +160,7 @@ impl<'a> RowBuilder<'a> {
             // The final newline uses up one of the pieces.
             cropped_code: last_lines(&all_code, CROPPED_LINES + 1).to_owned(),
             all_code,
-            next_line: next_line.to_owned(),
+            next_line: self.texts[line].to_owned(),
             gold_snippet_index: gold_index.map_or(NO_GOLD, |index| index as i64),
             created_at: origin
                 .map(|origin| origin.written.to_string())
@@ -174,7 +177,7 @@ impl<'a> RowBuilder<'a> {
         };
         row.token_num = self.prompt_tokens(&row) as u64;
         row.level = level_of(row.token_num).to_owned();
-        Some(row)
+        row
     }
 
     fn is_new_enough(&self, origin: Option<&Origin>) -> bool {
@@ -190,16 +193,17 @@ impl<'a> RowBuilder<'a> {
         join_lines(earlier.map(|earlier| self.texts[earlier]))
     }
 
-    fn gives_away(&self, next_line: &str, all_code: &str) -> bool {
-        let answer = next_line.trim().as_bytes();
+    fn is_given_away(&self, line: usize) -> bool {
+        let answer = memmem::Finder::new(self.texts[line].trim());
         let snippets = self
             .candidates
             .iter()
             .map(|&target| self.project.definition(target).snippet.as_str());
-        [all_code, &self.import_statement]
-            .into_iter()
+        let above = self.texts[..line].iter().copied();
+        above
+            .chain([self.import_statement.as_str()])
             .chain(snippets)
-            .any(|shown| memmem::find(shown.as_bytes(), answer).is_some())
+            .any(|shown| answer.find(shown.as_bytes()).is_some())
     }
 
     fn shuffled_candidates(&self, line: usize) -> Vec<Target> {
@@ -214,6 +218,6 @@ impl<'a> RowBuilder<'a> {
             .iter()
             .map(|&target| self.project.snippet_tokens(target))
             .sum();
-        of_snippets + estimate(&prompt::without_snippets(row))
+        of_snippets + self.project.tokens.count(&prompt::without_snippets(row))
     }
 }

@@ -11,6 +11,7 @@ use super::java::names::JavaNames;
 use super::python::names::PythonNames;
 use super::rust::names::RustNames;
 use super::typescript::names::TypeScriptNames;
+use crate::paths::count_shared_parts;
 
 pub struct Source {
     pub path: String,
@@ -114,9 +115,4 @@ pub fn nearest<'a, T>(
         }
     }
     best
-}
-
-fn count_shared_parts(path: &str, other: &str) -> usize {
-    let pairs = path.split('/').zip(other.split('/'));
-    pairs.take_while(|(part, other)| part == other).count()
 }

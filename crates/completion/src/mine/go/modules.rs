@@ -5,7 +5,7 @@ use std::path::Path;
 
 use repobench_syntax::sources::read_text;
 
-use crate::mine::paths::{follow, outwards};
+use crate::paths::{follow, outwards};
 
 #[derive(Default)]
 pub struct Modules {

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::modules::{Location, Modules};
 use super::names::GoNames;
-use crate::mine::paths::{folders_of, parent};
 use crate::mine::source::{Names, Source};
 use crate::mine::usage::Target;
+use crate::paths::{folders_of, parent};
 
 pub struct Packages {
     modules: Modules,

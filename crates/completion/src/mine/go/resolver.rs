@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::names::{GoNames, Import, Position};
 use super::packages::{Imported, Package, Packages, is_test};
 use crate::mine::mentions::Meaning;
-use crate::mine::paths::parent;
 use crate::mine::source::Source;
 use crate::mine::usage::Usage;
+use crate::paths::parent;
 
 /// The universe block of the language's specification.
 const PREDECLARED: &str = "any bool byte comparable complex64 complex128 error float32 float64 int \

@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::mine::paths::{ROOT, join, last_part, parent};
 use crate::mine::source::{Names, Source, nearest};
+use crate::paths::{ROOT, join, last_part, parent};
 
 #[derive(Default)]
 pub struct Modules {

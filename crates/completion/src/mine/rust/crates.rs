@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{Package, read_packages};
 use super::names::{FILE_SCOPE, Item, RustNames, Scope};
-use crate::mine::paths::{folders_of, follow, join, last_part, outwards, parent};
 use crate::mine::source::{Names, Source};
 use crate::mine::usage::Target;
+use crate::paths::{folders_of, follow, join, last_part, outwards, parent};
 
 /// A scope of a file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

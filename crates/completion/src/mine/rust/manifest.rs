@@ -6,7 +6,7 @@ use std::path::Path;
 use repobench_syntax::sources::read_text;
 use serde_json::Value;
 
-use crate::mine::paths::{follow, join, outwards};
+use crate::paths::{follow, join, outwards};
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 /// The folders in which each file, and each folder's `main.rs`, is a crate.

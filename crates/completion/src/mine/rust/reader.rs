@@ -8,8 +8,8 @@ use super::names::{FILE_SCOPE, Item, RustNames, Scope, Space, plain};
 use super::{patterns, tokens};
 use crate::mine::definition::{Definition, outline_of};
 use crate::mine::mentions::Locals;
-use crate::mine::paths::join;
 use crate::mine::source::{Lines, Names, Source, is_field, lines_of};
+use crate::paths::join;
 
 pub fn read(path: String, text: String, tree: &Tree) -> Source {
     let mut reader = Reader {

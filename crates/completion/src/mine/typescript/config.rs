@@ -5,7 +5,7 @@ use std::path::Path;
 use repobench_syntax::sources::read_text;
 use serde_json::Value;
 
-use crate::mine::paths::{follow, join, outwards, parent};
+use crate::paths::{follow, join, outwards, parent};
 
 /// A chain of `extends` can form a cycle.
 const MOST_EXTENDS: usize = 8;

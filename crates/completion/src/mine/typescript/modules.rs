@@ -6,8 +6,8 @@ use repobench_syntax::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::config::{Config, read_json};
-use crate::mine::paths::{folders_of, follow, join, outwards, parent};
 use crate::mine::source::{Names, Source};
+use crate::paths::{folders_of, follow, join, outwards, parent};
 
 const EXTENSIONS: [&str; 3] = [".ts", ".tsx", ".d.ts"];
 /// An import may name the file that the compiler writes, or with newer options the source itself.

@@ -4,16 +4,23 @@ use repobench_syntax::identifiers;
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
-use super::code::{Code, Identifiers};
+use super::code::Code;
 use crate::retrieve::question::Question;
 
 pub struct Survey<'a> {
     pub question: &'a Question<'a>,
     pub code: Code<'a>,
-    pub import_words: Identifiers<'a>,
+    pub imported: FxHashMap<&'a str, ImportWord<'a>>,
     pub candidates: Vec<Candidate<'a>>,
     /// For each stem, how many candidates have it in their name.
     stem_holders: FxHashMap<String, f32>,
+}
+
+/// Where a word first stands in the imports.
+pub struct ImportWord<'a> {
+    pub line: &'a str,
+    /// How many words come before it, on all lines.
+    pub place: usize,
 }
 
 impl<'a> Survey<'a> {
@@ -47,7 +54,7 @@ impl<'a> Survey<'a> {
         Self {
             question,
             code,
-            import_words,
+            imported: first_places(question.imports),
             candidates,
             stem_holders,
         }
@@ -71,4 +78,15 @@ impl<'a> Survey<'a> {
             .filter_map(|candidate| Some((candidate, line(candidate)?)));
         with_lines.max_by_key(|&(candidate, line)| (line, candidate.name))
     }
+}
+
+fn first_places(imports: &str) -> FxHashMap<&str, ImportWord<'_>> {
+    let words = imports
+        .lines()
+        .flat_map(|line| identifiers(line).map(move |word| (word, line)));
+    let mut first = FxHashMap::default();
+    for (place, (word, line)) in words.enumerate() {
+        first.entry(word).or_insert(ImportWord { line, place });
+    }
+    first
 }

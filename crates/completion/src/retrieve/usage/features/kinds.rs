@@ -3,6 +3,7 @@
 use repobench_syntax::identifiers;
 
 use super::sheet::{Sheet, share};
+use crate::paths::{count_shared_parts, parent};
 use crate::retrieve::usage::candidate::Candidate;
 use crate::retrieve::usage::survey::Survey;
 
@@ -87,11 +88,7 @@ fn note_name(candidate: &Candidate, sheet: &mut Sheet) {
 fn note_home(survey: &Survey, candidate: &Candidate, sheet: &mut Sheet) {
     let path = &candidate.snippet.path;
     let own = survey.question.file_path;
-    let shared_folders = path
-        .split('/')
-        .zip(own.split('/'))
-        .take_while(|(a, b)| a == b)
-        .count();
+    let shared_folders = count_shared_parts(path, own);
     let neighbours = survey
         .candidates
         .iter()
@@ -100,15 +97,8 @@ fn note_home(survey: &Survey, candidate: &Candidate, sheet: &mut Sheet) {
         .clone()
         .filter(|other| !other.uses.is_empty())
         .count();
-    let import = survey
-        .question
-        .imports
-        .lines()
-        .find(|line| identifiers(line).any(|word| word == candidate.name));
-    sheet.note(
-        "imported_by_name",
-        survey.import_words.contains(candidate.name),
-    );
+    let import = survey.imported.get(candidate.name).map(|word| word.line);
+    sheet.note("imported_by_name", import.is_some());
     sheet.note(
         "imported_for_types",
         import.is_some_and(|line| line.contains("type ") || line.starts_with("    from")),
@@ -121,10 +111,7 @@ fn note_home(survey: &Survey, candidate: &Candidate, sheet: &mut Sheet) {
         "shared_folders",
         share(shared_folders, own.matches('/').count()),
     );
-    sheet.note(
-        "in_same_folder",
-        path.rsplit_once('/').map(|parts| parts.0) == own.rsplit_once('/').map(|parts| parts.0),
-    );
+    sheet.note("in_same_folder", parent(path) == parent(own));
     sheet.count("neighbours", neighbours.clone().count());
     sheet.note(
         "neighbours_used",

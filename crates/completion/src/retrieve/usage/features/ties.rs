@@ -48,8 +48,7 @@ impl<'a> Ties<'a> {
         let follows = self.latest.map_or(0.0, |(leader, line)| {
             self.nearness(Some(line), 4.0) * share_followed(leader, candidate)
         });
-        let imports = Vec::from_iter(identifiers(self.survey.question.imports));
-        let place = |one: &Candidate| imports.iter().position(|word| *word == one.name);
+        let place = |one: &Candidate| self.survey.imported.get(one.name).map(|word| word.place);
         let is_next_import = |leader: &Candidate| {
             place(leader)
                 .zip(place(candidate))

@@ -48,3 +48,8 @@ pub fn outwards(folder: &str) -> impl Iterator<Item = &str> {
 pub fn folders_of<'a>(files: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
     files.flat_map(|file| outwards(parent(file))).collect()
 }
+
+pub fn count_shared_parts(path: &str, other: &str) -> usize {
+    let pairs = path.split('/').zip(other.split('/'));
+    pairs.take_while(|(part, other)| part == other).count()
+}
