@@ -212,9 +212,16 @@ fn new_syntax_is_mined_and_a_namespace_package_hides_no_library() {
 }
 
 #[test]
-fn a_tsconfig_that_cannot_be_read_is_named() {
-    let dir = scratch();
-    dir.write("repo/a.ts", "export const a = 1;\n");
-    dir.write("repo/tsconfig.json", "{ paths");
-    dir.fails("mine repo", 1, "not parsable): tsconfig.json");
+fn a_manifest_that_cannot_be_read_is_named() {
+    for (source, code, manifest, text) in [
+        ("a.ts", "export const a = 1;\n", "tsconfig.json", "{ paths"),
+        ("a.go", "package a\n", "go.mod", "go 1.21\n"),
+        ("src/lib.rs", "fn a() {}\n", "Cargo.toml", "[package"),
+        ("src/lib.rs", "fn a() {}\n", "Cargo.toml", "[package]\n"),
+    ] {
+        let dir = scratch();
+        dir.write(&format!("repo/{source}"), code);
+        dir.write(&format!("repo/{manifest}"), text);
+        dir.fails("mine repo", 1, &format!("not parsable): {manifest}"));
+    }
 }

@@ -1,5 +1,6 @@
 //! Hands each file to the resolver of its language.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use repobench_syntax::identifiers;
@@ -13,7 +14,7 @@ use super::{go, java, python, rust, typescript};
 pub struct Indexes {
     python: python::modules::Modules,
     java: java::types::Types,
-    pub typescript: typescript::modules::Modules,
+    typescript: typescript::modules::Modules,
     go: go::packages::Packages,
     rust: rust::crates::Crates,
 }
@@ -27,6 +28,20 @@ impl Indexes {
             go: go::packages::Packages::of(root, sources),
             rust: rust::resolver::index(root, sources),
         }
+    }
+
+    /// The files that should have said how imports resolve, and did not.
+    pub fn unreadable_manifests(&self) -> BTreeSet<String> {
+        let others = self
+            .go
+            .modules
+            .unreadable
+            .iter()
+            .chain(&self.rust.unreadable);
+        self.typescript
+            .unreadable()
+            .chain(others.cloned())
+            .collect()
     }
 
     pub fn usage(&self, sources: &[Source], file: usize) -> Usage {

@@ -59,7 +59,7 @@ impl Repository {
             .into_par_iter()
             .partition_map(|(path, language)| read_or_skip(&root, path, language));
         let indexes = Indexes::of(&root, &name, &sources, &skipped);
-        skipped.extend(BTreeSet::from_iter(indexes.typescript.unreadable()));
+        skipped.extend(indexes.unreadable_manifests());
         let project = Project {
             name,
             origins: vec![OnceLock::new(); sources.len()],

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use repobench_syntax::sources::read_text;
 
-use crate::paths::{follow, outwards};
+use crate::paths::{follow, join, outwards};
 
 #[derive(Default)]
 pub struct Modules {
     by_folder: BTreeMap<String, Module>,
     /// For each `go.work`, the folders that it uses.
     workspaces: Vec<Vec<String>>,
+    /// Each `go.mod` that gives no module's path.
+    pub unreadable: Vec<String>,
 }
 
 struct Module {
@@ -32,10 +34,13 @@ impl Modules {
         let mut modules = Self::default();
         for folder in folders {
             let text_of = |name: &str| read_text(&root.join(folder).join(name));
-            if let Some(text) = text_of("go.mod") {
-                modules
-                    .by_folder
-                    .insert(folder.to_owned(), Module::of(&text, folder));
+            let manifest = join(folder, "go.mod");
+            if root.join(&manifest).is_file() {
+                let module = Module::of(&text_of("go.mod").unwrap_or_default(), folder);
+                if module.path.is_empty() {
+                    modules.unreadable.push(manifest);
+                }
+                modules.by_folder.insert(folder.to_owned(), module);
             }
             if let Some(text) = text_of("go.work") {
                 let used = directives(&text, "use");

@@ -11,7 +11,7 @@ use crate::mine::usage::Target;
 use crate::paths::{folders_of, parent};
 
 pub struct Packages {
-    modules: Modules,
+    pub modules: Modules,
     by_folder: FxHashMap<String, Vec<Package>>,
 }
 

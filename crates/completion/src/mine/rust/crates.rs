@@ -30,6 +30,8 @@ pub enum Found {
 #[derive(Default)]
 pub struct Crates {
     packages: Vec<Package>,
+    /// Each `Cargo.toml` that gives neither a package nor a workspace.
+    pub unreadable: Vec<String>,
     files: FxHashMap<String, usize>,
     pub mounts: FxHashMap<usize, Mount>,
     /// The files that `mod` statements lead to. `None` for one that was not read.
@@ -95,11 +97,11 @@ impl Crates {
     pub fn of(root: &Path, sources: &[Source]) -> Self {
         let files =
             Vec::from_iter((0..sources.len()).filter(|&file| names_of(&sources[file]).is_some()));
+        let folders = folders_of(files.iter().map(|&file| sources[file].path.as_str()));
+        let (packages, unreadable) = read_packages(root, folders);
         let mut crates = Self {
-            packages: read_packages(
-                root,
-                folders_of(files.iter().map(|&file| sources[file].path.as_str())),
-            ),
+            packages,
+            unreadable,
             files: files
                 .iter()
                 .map(|&file| (sources[file].path.clone(), file))

@@ -30,12 +30,22 @@ pub struct Dependency {
     pub folder: Option<String>,
 }
 
-pub fn read_packages<'a>(root: &Path, folders: impl IntoIterator<Item = &'a str>) -> Vec<Package> {
-    let read = |folder: &'a str| {
-        let text = read_text(&root.join(folder).join("Cargo.toml"))?;
-        Some((folder, toml::from_str::<Value>(&text).ok()?))
-    };
-    let manifests: BTreeMap<&str, Value> = folders.into_iter().filter_map(read).collect();
+/// The packages in these folders, and the manifests that could not be read.
+pub fn read_packages<'a>(
+    root: &Path,
+    folders: impl IntoIterator<Item = &'a str>,
+) -> (Vec<Package>, Vec<String>) {
+    let mut manifests = BTreeMap::new();
+    let mut unreadable = Vec::new();
+    for folder in folders {
+        let path = join(folder, "Cargo.toml");
+        let file = root.join(&path);
+        if let Some(manifest) = read_manifest(&file) {
+            manifests.insert(folder, manifest);
+        } else if file.is_file() {
+            unreadable.push(path);
+        }
+    }
     let package = |(&folder, manifest): (&&str, &Value)| {
         let workspace = outwards(folder)
             .find_map(|outer| Some((outer, manifests.get(outer)?.get("workspace")?)));
@@ -45,7 +55,13 @@ pub fn read_packages<'a>(root: &Path, folders: impl IntoIterator<Item = &'a str>
             workspace.unwrap_or((folder, &Value::Null)),
         )
     };
-    manifests.iter().filter_map(package).collect()
+    (manifests.iter().filter_map(package).collect(), unreadable)
+}
+
+fn read_manifest(file: &Path) -> Option<Value> {
+    let manifest: Value = toml::from_str(&read_text(file)?).ok()?;
+    (manifest["package"]["name"].is_string() || manifest["workspace"].is_object())
+        .then_some(manifest)
 }
 
 impl Package {
