@@ -173,10 +173,7 @@ impl Miner {
         };
         let commits_of = |file| {
             let commits = self.for_drawn_lines(file, |builder, _, hidden| {
-                let commit = builder
-                    .origin(hidden.line)
-                    .map(|origin| origin.commit.clone());
-                (commit.unwrap_or_default(), (file, hidden.line))
+                (builder.commit(hidden.line), (file, hidden.line))
             });
             commits.unwrap_or_default()
         };

@@ -138,8 +138,15 @@ impl<'a> RowBuilder<'a> {
             && !self.is_given_away(line)
     }
 
-    pub fn origin(&self, line: usize) -> Option<&Origin> {
+    fn origin(&self, line: usize) -> Option<&Origin> {
         self.origins.get(line)?.as_ref()
+    }
+
+    /// Empty where the line has none.
+    pub fn commit(&self, line: usize) -> String {
+        self.origin(line)
+            .map(|origin| origin.commit.clone())
+            .unwrap_or_default()
     }
 
     pub fn row(&self, setting: Setting, hidden: Hideable) -> Row {
@@ -170,9 +177,7 @@ impl<'a> RowBuilder<'a> {
             setting,
             line: line as u64 + 1,
             suffix: Some(join_lines(self.texts[line + 1..].iter().copied())),
-            commit: origin
-                .map(|origin| origin.commit.clone())
-                .unwrap_or_default(),
+            commit: self.commit(line),
             layout: Layout::Snippets,
         };
         row.token_num = self.prompt_tokens(&row) as u64;

@@ -3,6 +3,7 @@
 use repobench_syntax::identifiers;
 
 use super::code::{Identifiers, Stems, stem, stems_of};
+use super::imports::Imports;
 use crate::retrieve::words::words_of;
 use crate::row::Snippet;
 
@@ -29,9 +30,9 @@ pub struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn of(snippet: &'a Snippet, import_words: &[&'a str]) -> Self {
+    pub fn of(snippet: &'a Snippet, imports: &Imports<'a>) -> Self {
         let defined = defined_name(snippet);
-        let name = alias_of(defined, import_words).unwrap_or(defined);
+        let name = imports.alias_of(defined).unwrap_or(defined);
         let text = snippet.snippet.as_str();
         let own = identifiers(text).find(|word| *word == defined);
         let start = own.map_or(0, |word| word.as_ptr().addr() - text.as_ptr().addr());
@@ -84,12 +85,4 @@ fn declared_name(definition: &str) -> Option<&str> {
         .take(MOST_WORDS_BEFORE_NAME)
         .find(|word| DECLARING_WORDS.contains(word))?;
     words.next()
-}
-
-fn alias_of<'a>(name: &str, import_words: &[&'a str]) -> Option<&'a str> {
-    import_words
-        .array_windows()
-        .find_map(|&[imported, keyword, alias]| {
-            (imported == name && keyword == "as").then_some(alias)
-        })
 }

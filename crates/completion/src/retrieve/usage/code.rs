@@ -4,6 +4,7 @@ use repobench_patch::internal::indent_of;
 use repobench_syntax::{Language, identifiers, is_word_char};
 use rustc_hash::FxHashSet;
 
+use super::imports::Imports;
 use crate::metrics::identifiers::identifiers as names_in;
 use crate::retrieve::question::Question;
 use crate::retrieve::words::words_of;
@@ -59,7 +60,7 @@ pub struct Line<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn of(question: &Question<'a>, import_words: &Identifiers) -> Self {
+    pub fn of(question: &Question<'a>, imports: &Imports) -> Self {
         let mut code = Self {
             lines: Vec::new(),
             gap: Vec::new(),
@@ -76,7 +77,7 @@ impl<'a> Code<'a> {
             if is_prose || trimmed.is_empty() {
                 code.gap.push(trimmed);
             } else {
-                code.push(Line::of(text, question.language, import_words));
+                code.push(Line::of(text, question.language, imports));
             }
         }
         code.comments.extend(&code.gap);
@@ -134,11 +135,11 @@ fn is_comment(line: &str, language: Language) -> bool {
 }
 
 impl<'a> Line<'a> {
-    fn of(text: &'a str, language: Language, import_words: &Identifiers) -> Self {
+    fn of(text: &'a str, language: Language, imports: &Imports) -> Self {
         let indentation = indent_of(text);
         let text = text.trim();
         let mut names = names_in(text, language);
-        names.retain(|name| could_be_use(name, text, import_words));
+        names.retain(|name| could_be_use(name, text, imports));
         Self {
             text,
             indent: indentation.len() + (COLUMNS_OF_TAB - 1) * indentation.matches('\t').count(),
@@ -180,7 +181,7 @@ impl<'a> Line<'a> {
 }
 
 /// A field or a method is no candidate, though a module's member is. `name` is a part of `line`.
-fn could_be_use(name: &str, line: &str, import_words: &Identifiers) -> bool {
+fn could_be_use(name: &str, line: &str, imports: &Imports) -> bool {
     let start = name.as_ptr().addr() - line.as_ptr().addr();
     let (before, after) = (&line[..start], &line[start + name.len()..]);
     if let Some(owner) = before
@@ -191,7 +192,7 @@ fn could_be_use(name: &str, line: &str, import_words: &Identifiers) -> bool {
             .rsplit(|c| !is_word_char(c))
             .next()
             .unwrap_or_default();
-        return import_words.contains(owner);
+        return imports.first_mention(owner).is_some();
     }
     let is_key = before.is_empty() && after.starts_with(": ");
     let is_declared = before.ends_with("def ") || before.ends_with("fn ");

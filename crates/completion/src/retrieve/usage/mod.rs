@@ -5,6 +5,7 @@
 mod candidate;
 mod code;
 mod features;
+mod imports;
 mod network;
 #[cfg(test)]
 mod refit;

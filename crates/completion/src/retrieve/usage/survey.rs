@@ -1,33 +1,25 @@
 //! What is true of a row's code and candidates as a whole.
 
-use repobench_syntax::identifiers;
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
 use super::code::Code;
+use super::imports::Imports;
 use crate::retrieve::question::Question;
 
 pub struct Survey<'a> {
     pub question: &'a Question<'a>,
     pub code: Code<'a>,
-    pub imported: FxHashMap<&'a str, ImportWord<'a>>,
+    pub imports: Imports<'a>,
     pub candidates: Vec<Candidate<'a>>,
     /// For each stem, how many candidates have it in their name.
     stem_holders: FxHashMap<String, f32>,
 }
 
-/// Where a word first stands in the imports.
-pub struct ImportWord<'a> {
-    pub line: &'a str,
-    /// How many words come before it, on all lines.
-    pub place: usize,
-}
-
 impl<'a> Survey<'a> {
     pub fn of(question: &'a Question<'a>) -> Self {
-        let in_order: Vec<&str> = identifiers(question.imports).collect();
-        let import_words = in_order.iter().copied().collect();
-        let code = Code::of(question, &import_words);
+        let imports = Imports::of(question.imports);
+        let code = Code::of(question, &imports);
         let mut lines_by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, line) in code.lines.iter().enumerate() {
             line.names
@@ -38,7 +30,7 @@ impl<'a> Survey<'a> {
             question
                 .candidates
                 .iter()
-                .map(|snippet| Candidate::of(snippet, &in_order)),
+                .map(|snippet| Candidate::of(snippet, &imports)),
         );
         let mut stem_holders: FxHashMap<String, f32> = FxHashMap::default();
         for candidate in &mut candidates {
@@ -54,7 +46,7 @@ impl<'a> Survey<'a> {
         Self {
             question,
             code,
-            imported: first_places(question.imports),
+            imports,
             candidates,
             stem_holders,
         }
@@ -78,15 +70,4 @@ impl<'a> Survey<'a> {
             .filter_map(|candidate| Some((candidate, line(candidate)?)));
         with_lines.max_by_key(|&(candidate, line)| (line, candidate.name))
     }
-}
-
-fn first_places(imports: &str) -> FxHashMap<&str, ImportWord<'_>> {
-    let words = imports
-        .lines()
-        .flat_map(|line| identifiers(line).map(move |word| (word, line)));
-    let mut first = FxHashMap::default();
-    for (place, (word, line)) in words.enumerate() {
-        first.entry(word).or_insert(ImportWord { line, place });
-    }
-    first
 }

@@ -97,7 +97,10 @@ fn note_home(survey: &Survey, candidate: &Candidate, sheet: &mut Sheet) {
         .clone()
         .filter(|other| !other.uses.is_empty())
         .count();
-    let import = survey.imported.get(candidate.name).map(|word| word.line);
+    let import = survey
+        .imports
+        .first_mention(candidate.name)
+        .map(|word| word.line);
     sheet.note("imported_by_name", import.is_some());
     sheet.note(
         "imported_for_types",

@@ -48,7 +48,7 @@ impl<'a> Ties<'a> {
         let follows = self.latest.map_or(0.0, |(leader, line)| {
             self.nearness(Some(line), 4.0) * share_followed(leader, candidate)
         });
-        let place = |one: &Candidate| self.survey.imported.get(one.name).map(|word| word.place);
+        let place = |one: &Candidate| Some(self.survey.imports.first_mention(one.name)?.place);
         let is_next_import = |leader: &Candidate| {
             place(leader)
                 .zip(place(candidate))
